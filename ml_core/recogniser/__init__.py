@@ -1,0 +1,1 @@
+"""Naming the bird in a photo."""
