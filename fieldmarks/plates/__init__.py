@@ -1,0 +1,1 @@
+"""The plates of a site: serving, rebuilding, exporting and loading them."""

@@ -1,0 +1,18 @@
+from django.http import FileResponse, Http404, HttpRequest
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_safe
+
+from fieldmarks.models.plates import Plate
+
+A_YEAR = 365 * 24 * 60 * 60
+
+
+@require_safe
+def plate_image(request: HttpRequest, digest: str) -> FileResponse:
+    """A plate's picture. Its address is its digest, so it can be cached for good."""
+    plate = Plate.objects.filter(digest=digest).only("image").first()
+    if plate is None:
+        raise Http404("There is no such plate.")
+    response = FileResponse(plate.image.open("rb"), content_type="image/webp")
+    patch_cache_control(response, public=True, max_age=A_YEAR, immutable=True)
+    return response
