@@ -1,0 +1,1 @@
+"""The species endpoints of the REST API."""
