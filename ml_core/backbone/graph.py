@@ -53,12 +53,19 @@ class GraphBuilder:
 
         positions = self.weights["embeddings.position_embeddings"][0]
         side = round((len(positions) - 1) ** 0.5)
-        trained_grid = positions[1:].T.reshape(1, self.width, side, side)
-        grid = self.op("Resize", trained_grid, "", "", self.op("Shape", patches), mode="cubic")
+        # Bicubic resizing as two matrix products: Resize itself would take as long as the network.
+        identity = np.eye(side, dtype=np.float32)
+        rows, columns = (
+            self.op("Resize", identity, "", "", size, mode="cubic", axes=[0])
+            for size in (self.op("Shape", patches, start=axis, end=axis + 1) for axis in (2, 3))
+        )
+        grid = self.op("MatMul", rows, positions[1:].reshape(side, -1))
+        grid = self.op("MatMul", columns, self.op("Reshape", grid, [0, side, self.width]))
 
-        patches = self.op("Reshape", self.op("Add", patches, grid), [self.width, -1])
+        patches = self.op("Transpose", patches, perm=[0, 2, 3, 1])
+        patches = self.op("Reshape", self.op("Add", patches, grid), [-1, self.width])
         class_token = self.weights["embeddings.cls_token"][0] + positions[:1]
-        return self.op("Concat", class_token, self.op("Transpose", patches), axis=0)
+        return self.op("Concat", class_token, patches, axis=0)
 
     def attend(self, tokens: str, layer: str) -> str:
         roles = [self.pair(f"{layer}.attention.attention.{r}") for r in ("query", "key", "value")]
@@ -98,7 +105,10 @@ class GraphBuilder:
     def linear(self, rows: str, matrix: Floats, bias: Floats) -> str:
         if not self.quantised:
             return self.op("Add", self.op("MatMul", rows, matrix.T), bias)
-        step = np.abs(matrix).max(axis=1).clip(1e-18) / 127
+        # Without VNNI, x86 adds each two neighbouring products in 16 bits, which saturates unless
+        # the two weights' sum fits in a byte as well.
+        neighbours = matrix[:, ::2] + matrix[:, 1::2]
+        step = np.abs(np.hstack([matrix, neighbours])).max(axis=1).clip(1e-18) / 127
         levels = np.round(matrix.T / step).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", rows, levels, step, "", bias)
 

@@ -8,7 +8,7 @@ from ml_core.arrays import Floats, Pixels
 from ml_core.backbone.catalogue import BASE, SMALL, BackboneSpec, BackboneUnavailable, fetch_weights
 
 PATCH = 14
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,6 @@ class Backbone:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.log_severity_level = 3
-        # Without VNNI, signed 8-bit products saturate. This switches such processors to unsigned.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         # Two networks take turns, so the idle one's threads must not spin on the cores.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(
