@@ -1,0 +1,75 @@
+"""Fixtures for every test. docs/development.md lists them."""
+
+import os
+from pathlib import Path
+
+import pytest
+import redis
+from django.conf import settings as django_settings
+from hypothesis import settings as hypothesis_settings
+
+from birdsnap.launcher.embedded import embedded_servers
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+def pytest_configure():
+    if not hasattr(django_settings, "TEMPORARY_HOME"):
+        raise pytest.UsageError("The tests run only with --ds=tests.plumbing.settings.")
+    # The programs that tests start use the real settings, in the same cleaned environment.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "birdsnap.settings"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _fail_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _fail_if_skipped((yield), collector.config)
+
+
+def _fail_if_skipped(report, config):
+    if report.skipped and config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, which --no-skips forbids: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of real photos, sightings and taxonomy that is kept outside the repository."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip("needs the real data in ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """Postgres and Valkey, in the temporary home. Any test that uses the database gets them."""
+    with embedded_servers() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(servers):
+    """pytest-django asks for this fixture before it makes the test database."""
+
+
+@pytest.fixture(autouse=True)
+def _own_files_and_empty_redis(request, settings, tmp_path_factory):
+    """The database is rolled back after each test, so its files and messages must go too."""
+    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+    uses_database = request.node.get_closest_marker("django_db")
+    if uses_database or {"db", "transactional_db", "servers"} & set(request.fixturenames):
+        request.getfixturevalue("servers")
+        with redis.Redis.from_url(settings.BROKER_REDIS_URL) as client:
+            client.flushall()
