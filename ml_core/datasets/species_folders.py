@@ -1,0 +1,35 @@
+"""A folder a species, perhaps under ``train`` and ``test``, perhaps with folders by plumage."""
+
+from pathlib import Path
+
+from ml_core.datasets.labelled_photo import LabelledPhoto
+from ml_core.datasets.plumage import read_appearance
+
+_SPLIT_FOLDERS = {"train": "train", "val": "train", "valid": "train", "test": "test"}
+_NOT_PHOTOS = {".csv", ".db", ".ini", ".json", ".md", ".pp3", ".txt", ".xmp"}
+
+
+def read_species_folders(folder: Path) -> list[LabelledPhoto]:
+    """Photos that lie in ``folder`` itself take its name as their label."""
+    photos = []
+    for path in sorted(folder.rglob("*")):
+        names = path.relative_to(folder).parts
+        hidden = any(name.startswith((".", "__MACOSX", "@eaDir")) for name in names)
+        if hidden or path.suffix.lower() in _NOT_PHOTOS or not path.is_file():
+            continue
+        folders = list(names[:-1])
+        split = "train"
+        for name in names[:-1]:
+            if name.lower() in _SPLIT_FOLDERS:
+                split = _SPLIT_FOLDERS[name.lower()]
+                folders.remove(name)
+        photos.append(
+            LabelledPhoto(
+                path=path,
+                label=folders[0] if folders else folder.name,
+                source=folder.name,
+                split=split,
+                **read_appearance(" ".join([*folders, path.stem])),
+            )
+        )
+    return photos

@@ -1,0 +1,7 @@
+from django.dispatch import Signal
+
+species_merging = Signal()
+"""Sent with ``old`` and ``new`` inside the merge's transaction, just before ``old`` is deleted.
+
+Receivers point at ``new`` the rows that should outlive ``old``.
+"""
