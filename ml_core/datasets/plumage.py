@@ -15,7 +15,7 @@ _PLUMAGES = {
     "eclipse": r"eclipse",
     **{f"{shade} morph": f"{shade} morph" for shade in ("light", "dark", "white", "blue", "red")},
 }
-_ALTERNATIVES = re.compile(r"[/,]|\bor\b|(?<=female)(?=[ijne])|(?<=adult|eeding)(?=imm|juv)")
+_ALTERNATIVES = re.compile(r"[/,]|\bor\b|(?<=female)(?=[ijne])|(?<=[tg])(?=imm|juv)")
 
 
 class Appearance(TypedDict):

@@ -51,7 +51,9 @@ class SpeciesQuerySet(models.QuerySet["Species"]):
         return found
 
     def records(self) -> list[SpeciesRecord]:
-        records = {row.pop("pk"): SpeciesRecord(**row) for row in self.values("pk", *RECORD_COLUMNS)}
+        records = {
+            row.pop("pk"): SpeciesRecord(**row) for row in self.values("pk", *RECORD_COLUMNS)
+        }
         for pk, name, kind in OtherName.objects.values_list("species", "name", "kind"):
             if pk in records and kind == OtherName.Kind.NAME:
                 records[pk].former_names.append(name)
