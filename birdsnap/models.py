@@ -6,6 +6,8 @@ class GuidePart(models.Model):
 
     name = models.CharField(max_length=30, primary_key=True)
     digest = models.CharField(max_length=64)
+    stamp = models.CharField(max_length=64, blank=True)
+    """Its files' sizes and times, which spare hashing them again at every start."""
     imported = models.BooleanField(default=False)
     """It came from ``import_guide``, so the starter's part must not replace it."""
 

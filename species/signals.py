@@ -5,3 +5,6 @@ species_merging = Signal()
 
 Receivers point at ``new`` the rows that should outlive ``old``.
 """
+
+job_requested = Signal()
+"""Sent with ``kind`` and ``user`` by an admin page that needs a long job, such as "ranges"."""

@@ -55,7 +55,6 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     except FileNotFoundError:
         raise Http404("The recording's file is missing.") from None
     response["Accept-Ranges"] = "bytes"
-    response["Content-Encoding"] = "identity"  # Compressing would shift the ranges.
     return response
 
 

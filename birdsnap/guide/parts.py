@@ -17,16 +17,23 @@ class Part(NamedTuple):
     def load(self, guide: Path) -> None:
         import_module(self.module).load_part(guide / self.name)
 
-    def digest(self, guide: Path) -> str | None:
-        """The part's version: a hash of its files' names and contents. None if it has none."""
-        folder = guide / self.name
-        files = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+    def files(self, guide: Path) -> list[Path]:
+        return sorted(path for path in (guide / self.name).rglob("[!.]*") if path.is_file())
+
+    def digest(self, guide: Path) -> str:
+        """The part's version: a hash of its files' names and contents."""
         digest = hashlib.sha256()
-        for path in files:
+        for path in self.files(guide):
             with path.open("rb") as content:
-                digest.update(path.relative_to(folder).as_posix().encode())
+                digest.update(path.relative_to(guide).as_posix().encode())
                 digest.update(hashlib.file_digest(content, "sha256").digest())
-        return digest.hexdigest() if files else None
+        return digest.hexdigest()
+
+    def stamp(self, guide: Path) -> str:
+        """Changes whenever the digest does, and reads no file. Empty if the guide lacks the part."""
+        states = [(path.name, path.stat()) for path in self.files(guide)]
+        listing = [(name, state.st_size, state.st_mtime_ns) for name, state in states]
+        return hashlib.sha256(repr(listing).encode()).hexdigest() if listing else ""
 
 
 # In the order of loading: each may refer to those before it.

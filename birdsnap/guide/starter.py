@@ -1,23 +1,33 @@
 from django.conf import settings
 from django.db import connection, transaction
 
-from birdsnap.guide.parts import DATABASE_PARTS
+from birdsnap.guide.parts import DATABASE_PARTS, Part
 from birdsnap.models import GuidePart
 
 
-@transaction.atomic
 def load_starter() -> list[str]:
     """Load the starter's parts that are new to this site, all or none, and give their names."""
-    with connection.cursor() as cursor:  # Several servers may start at once.
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('birdsnap.guide'))")
-    versions = GuidePart.objects.in_bulk()
+    if not _touched_parts():
+        return []
     loaded = []
-    for part in DATABASE_PARTS:
-        version = versions.get(part.name, GuidePart(part.name))
-        digest = None if version.imported else part.digest(settings.STARTER_DIR)
-        if digest and digest != version.digest:
-            part.load(settings.STARTER_DIR)
-            version.digest = digest
+    with transaction.atomic():
+        with connection.cursor() as cursor:  # Several servers may start at once.
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('birdsnap.guide'))")
+        for part, version in _touched_parts():
+            digest = part.digest(settings.STARTER_DIR)
+            if digest != version.digest:
+                part.load(settings.STARTER_DIR)
+                loaded.append(part.name)
+            version.digest, version.stamp = digest, part.stamp(settings.STARTER_DIR)
             version.save()
-            loaded.append(part.name)
     return loaded
+
+
+def _touched_parts() -> list[tuple[Part, GuidePart]]:
+    versions = GuidePart.objects.in_bulk()
+    parts = [(part, versions.get(part.name, GuidePart(part.name))) for part in DATABASE_PARTS]
+    return [
+        (part, version)
+        for part, version in parts
+        if not version.imported and part.stamp(settings.STARTER_DIR) not in ("", version.stamp)
+    ]

@@ -11,7 +11,6 @@ from species.taxonomy import TABLES
 
 class Command(BaseCommand):
     help = "For developers: computes the starter's species and the packaged taxonomy tables."
-    needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--species", type=Path, help="the guide's species, as CSV")
