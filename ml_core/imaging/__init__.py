@@ -1,5 +1,15 @@
 """Turning photo files into upright sRGB pixels."""
 
-from ml_core.imaging.photo import Photo, open_photo
+from ml_core.imaging.formats import PHOTO_SUFFIXES, RAW_SUFFIXES, open_photo
+from ml_core.imaging.limits import MAX_BYTES, MAX_PIXELS, UnreadablePhoto
+from ml_core.imaging.photo import Photo
 
-__all__ = ["Photo", "open_photo"]
+__all__ = [
+    "MAX_BYTES",
+    "MAX_PIXELS",
+    "PHOTO_SUFFIXES",
+    "RAW_SUFFIXES",
+    "Photo",
+    "UnreadablePhoto",
+    "open_photo",
+]
