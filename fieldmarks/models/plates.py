@@ -31,6 +31,9 @@ class Plate(models.Model):
         default=dict, blank=True, help_text="Each visible part's colour, as #rrggbb."
     )
     photo_count = models.PositiveIntegerField(default=0, help_text="Photos painted into it.")
+    led_by = models.CharField(
+        max_length=64, blank=True, help_text="Digest of the photo that the others were fitted to."
+    )
     shape_from = models.ForeignKey(
         "species.Species",
         models.SET_NULL,
@@ -67,7 +70,7 @@ class Plate(models.Model):
         if self.kind == self.Kind.COMPOSITE:
             return f"Composite of {photos}"
         if self.kind == self.Kind.SKETCH:
-            return f"Sketch: colors from {photos}, shape approximate"
+            return f"Sketch: colors from {photos}, shape of a relative"
         return "Outline of a relative: no photos yet"
 
     def parts_array(self) -> Floats:
