@@ -1,6 +1,8 @@
 """Every setting, read from the environment. docs/configuration.md describes the variables."""
 
 import functools
+import os
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -9,15 +11,10 @@ import django_stubs_ext
 import environ
 from django.utils.functional import lazy
 
+from birdsnap import environment as env
 from birdsnap import home
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Species] run.
-
-env = environ.Env()
-
-
-def _folder(variable: str, default: Path) -> Path:
-    return Path(env.str(variable, "") or default).expanduser().resolve()
 
 
 def _with_next_database(redis_url: str) -> str:
@@ -36,21 +33,21 @@ STARTER_DIR = PACKAGE_DIR / "starter"
 # A wheel carries templates/ and static/ inside the package; a checkout keeps them beside it.
 ASSETS_DIR = PACKAGE_DIR / "assets" if (PACKAGE_DIR / "assets").is_dir() else PACKAGE_DIR.parent
 
-BIRDSNAP_HOME = _folder("BIRDSNAP_HOME", home.default_home())
-BIRDSNAP_CACHE = _folder("BIRDSNAP_CACHE", home.default_cache())
+BIRDSNAP_HOME = env.folder("BIRDSNAP_HOME", home.default_home())
+BIRDSNAP_CACHE = env.folder("BIRDSNAP_CACHE", home.default_cache())
 MODEL_CACHE_DIR = BIRDSNAP_CACHE / "models"
-CONDA_CHANNEL = env.str("BIRDSNAP_CONDA_CHANNEL", "conda-forge")
+CONDA_CHANNEL = env.text("BIRDSNAP_CONDA_CHANNEL", "conda-forge")
 
 # Security
 
-DEBUG = env.bool("BIRDSNAP_DEBUG", False)
+DEBUG = env.flag("BIRDSNAP_DEBUG")
 # Lazy, so that a command which signs nothing writes nothing.
-SECRET_KEY = env.str("BIRDSNAP_SECRET_KEY", "") or lazy(
-    functools.cache(home.stored_secret_key), str
-)(BIRDSNAP_HOME)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("BIRDSNAP_HOSTS", default=[])]
+SECRET_KEY = env.text("BIRDSNAP_SECRET_KEY") or lazy(functools.cache(home.stored_secret_key), str)(
+    BIRDSNAP_HOME
+)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("BIRDSNAP_HOSTS")]
 
-BEHIND_TLS = env.bool("BIRDSNAP_TLS", False)
+BEHIND_TLS = env.flag("BIRDSNAP_TLS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
 if BEHIND_TLS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -127,14 +124,17 @@ TEMPLATES = [
 
 LANGUAGE_CODE = "en-us"
 USE_I18N = False
-TIME_ZONE = env.str("BIRDSNAP_TIME_ZONE", "UTC")
+TIME_ZONE = env.text("BIRDSNAP_TIME_ZONE", "UTC")
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("BIRDSNAP_LOG_LEVEL", "WARNING").upper()},
+    "root": {
+        "handlers": ["stderr"],
+        "level": env.choice("BIRDSNAP_LOG_LEVEL", ["warning", "info", "debug", "error"]).upper(),
+    },
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR"},
@@ -145,9 +145,9 @@ LOGGING = {
 
 _sockets = home.socket_path_of(BIRDSNAP_HOME)
 
-DATABASE_URL = env.str("DATABASE_URL", "")
+DATABASE_URL = env.url("DATABASE_URL", ["postgres", "postgresql"])
 _database: dict[str, Any] = (
-    env.db_url_config(DATABASE_URL)
+    environ.Env.db_url_config(DATABASE_URL)
     if DATABASE_URL
     else {
         "ENGINE": "django.db.backends.postgresql",
@@ -161,7 +161,7 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS":
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = env.url("REDIS_URL", ["redis", "rediss"])
 _redis_socket = _sockets / "valkey" / "valkey.sock"
 # For redis-py, which spells a socket's address differently from Celery.
 BROKER_REDIS_URL = REDIS_URL or f"unix://{_redis_socket}"
@@ -178,7 +178,23 @@ CACHES = {
 
 CELERY_BROKER_URL = REDIS_URL or f"redis+socket://{_redis_socket}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 2,
+    # Redis delivers a task again if it is not acknowledged in this time: longer than any job.
+    "visibility_timeout": 24 * 3600,
+}
+CELERY_BEAT_SCHEDULE = {
+    task: {
+        "task": task,
+        "schedule": seconds,
+        "last_run_at": datetime(2000, 1, 1, tzinfo=UTC),  # So it also runs as the site starts.
+        "options": {"expires": 3600},
+    }
+    for task, seconds in {
+        "recognition.tasks.requeue_pending": 15,
+        "recognition.tasks.delete_expired": 3600,
+    }.items()
+}
 CELERY_TASK_DEFAULT_QUEUE = "identify"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -190,17 +206,22 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # Serves the files where they lie, so there is no collectstatic.
 
-MEDIA_ROOT = BIRDSNAP_HOME / "files"
+MEDIA_ROOT = env.folder("BIRDSNAP_FILES", BIRDSNAP_HOME / "files")
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+# The web server
+
+WEB_PROCESSES = env.number("BIRDSNAP_WEB_PROCESSES", min(os.cpu_count() or 1, 4))
+WEB_THREADS = 8
+
 # Uploads
 
-UPLOAD_KEEP_DAYS = env.int("BIRDSNAP_UPLOAD_KEEP_DAYS", 30)
-UPLOADS_PER_MINUTE = env.int("BIRDSNAP_UPLOADS_PER_MINUTE", 300)
-UPLOAD_QUEUE_LIMIT = env.int("BIRDSNAP_UPLOAD_QUEUE_LIMIT", 1000)
+UPLOAD_KEEP_DAYS = env.number("BIRDSNAP_UPLOAD_KEEP_DAYS", 30)
+UPLOADS_PER_MINUTE = env.number("BIRDSNAP_UPLOADS_PER_MINUTE", 300)
+UPLOAD_QUEUE_LIMIT = env.number("BIRDSNAP_UPLOAD_QUEUE_LIMIT", 1000)
 FILE_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 
 # The API
@@ -211,7 +232,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     # X-Forwarded-For is the client's to forge unless a proxy of ours has written it.
-    "NUM_PROXIES": env.int("BIRDSNAP_PROXIES", 1 if BEHIND_TLS else 0),
+    "NUM_PROXIES": env.number("BIRDSNAP_PROXIES", 1 if BEHIND_TLS else 0, least=0),
     "PAGE_SIZE": 100,
 }
 

@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 
 import pytest
-import redis
 from django.conf import settings as django_settings
 from hypothesis import settings as hypothesis_settings
 
-from birdsnap.launcher.embedded import embedded_servers
+pytest_plugins = ["tests.plumbing.browser", "tests.plumbing.databases", "tests.plumbing.processes"]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -50,26 +49,3 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return SHARED_DATA
-
-
-@pytest.fixture(scope="session")
-def servers():
-    """Postgres and Valkey, in the temporary home. Any test that uses the database gets them."""
-    with embedded_servers() as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
-def django_db_modify_db_settings(servers):
-    """pytest-django asks for this fixture before it makes the test database."""
-
-
-@pytest.fixture(autouse=True)
-def _own_files_and_empty_redis(request, settings, tmp_path_factory):
-    """The database is rolled back after each test, so its files and messages must go too."""
-    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
-    uses_database = request.node.get_closest_marker("django_db")
-    if uses_database or {"db", "transactional_db", "servers"} & set(request.fixturenames):
-        request.getfixturevalue("servers")
-        with redis.Redis.from_url(settings.BROKER_REDIS_URL) as client:
-            client.flushall()

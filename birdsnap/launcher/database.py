@@ -1,12 +1,12 @@
 """Brings the database up to date with the installed code and its starter guide."""
 
-import importlib
-import importlib.util
 import sys
 
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+
+from birdsnap.guide import load_starter
 
 _ADVISORY_LOCK = int.from_bytes(b"birdsnap")
 
@@ -20,7 +20,6 @@ def prepare_database() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             print("Preparing the database.", file=sys.stderr)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        if importlib.util.find_spec("birdsnap.guide"):
-            importlib.import_module("birdsnap.guide").load_starter()
+        load_starter()
     finally:
         connection.close()  # Releases the lock.

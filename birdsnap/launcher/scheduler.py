@@ -1,0 +1,16 @@
+"""Sends the periodic tasks. It runs in the supervisor, which saves a process of its own."""
+
+import threading
+
+from celery.beat import Scheduler
+
+from birdsnap.celery import app
+
+
+def start_scheduler(stopping: threading.Event) -> None:
+    def run() -> None:
+        scheduler = Scheduler(app)
+        while not stopping.wait(scheduler.tick()):
+            pass
+
+    threading.Thread(target=run, name="scheduler", daemon=True).start()
