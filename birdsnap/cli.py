@@ -12,6 +12,7 @@ from django.db import OperationalError
 
 # Any other command gets running servers and an up-to-date database.
 NEED_NO_SERVERS = {
+    "build_catalogue",
     "check",
     "collectstatic",
     "diffsettings",

@@ -1,4 +1,4 @@
-"""Typed readers of environment variables. An empty variable is unset; a malformed one is refused."""
+"""Typed readers of the environment. An empty variable is unset; a malformed one is refused."""
 
 import os
 from pathlib import Path

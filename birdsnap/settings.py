@@ -137,7 +137,14 @@ LOGGING = {
     },
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["unless_deliberate"]},
+    },
+    "filters": {
+        # A 503 is our own answer, from the health check or a full queue.
+        "unless_deliberate": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", None) != 503,
+        }
     },
 }
 
@@ -193,6 +200,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "recognition.tasks.requeue_pending": 15,
         "recognition.tasks.delete_expired": 3600,
+        "birdsnap.tasks.tend_jobs": 60,
     }.items()
 }
 CELERY_TASK_DEFAULT_QUEUE = "identify"
@@ -223,6 +231,13 @@ UPLOAD_KEEP_DAYS = env.number("BIRDSNAP_UPLOAD_KEEP_DAYS", 30)
 UPLOADS_PER_MINUTE = env.number("BIRDSNAP_UPLOADS_PER_MINUTE", 300)
 UPLOAD_QUEUE_LIMIT = env.number("BIRDSNAP_UPLOAD_QUEUE_LIMIT", 1000)
 FILE_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+# Curation
+
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+ENRICH_CONTACT = env.text("BIRDSNAP_CONTACT")
+XENO_CANTO_KEY = env.text("BIRDSNAP_XENO_CANTO_KEY")
 
 # The API
 

@@ -59,12 +59,12 @@ def _start_heartbeat(**_: Any) -> None:
 
 def _beat() -> None:
     """Keep the active release loaded, and say so for as long as this process lives."""
-    from species.releases import active_recogniser
-
     reported = ""
     while True:
         problem = ""
         try:
+            from species.releases import active_recogniser
+
             active_recogniser()
         except Exception as error:  # Whatever it is, an admin may mend it while we run.
             problem = str(error) or repr(error)

@@ -7,7 +7,7 @@ import tempfile
 
 # These two choose only where downloads come from and are kept.
 _KEPT = {"BIRDSNAP_CACHE", "BIRDSNAP_CONDA_CHANNEL"}
-_LEAD_ELSEWHERE = ("BIRDSNAP_", "DATABASE_URL", "REDIS_URL", "CELERY_", "PG", "XENO_CANTO_")
+_LEAD_ELSEWHERE = ("BIRDSNAP_", "DATABASE_URL", "REDIS_URL", "CELERY_", "PG")
 
 for _name in set(os.environ) - _KEPT:
     if _name.startswith(_LEAD_ELSEWHERE):

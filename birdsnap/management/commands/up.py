@@ -38,7 +38,8 @@ class Command(BaseCommand):
         self.stdout.flush()
         print(
             "Ctrl-C stops it. `birdsnap createsuperuser` makes an account for /admin/, and\n"
-            "`birdsnap enrich` downloads openly licensed photos, text and songs.",
+            "`birdsnap enrich` downloads openly licensed photos, text and songs;\n"
+            "`birdsnap train` then learns from the photos.",
             file=sys.stderr,
         )
 
