@@ -1,0 +1,52 @@
+// The identify page: sends the photo, then becomes the page of its answer.
+
+import { partsOf } from "../dom.js";
+import { requestPage, updateRegions } from "../pages.js";
+import { startAnswer } from "./answer.js";
+import { onPhotosChosen } from "./choosing.js";
+
+const form = document.querySelector("#upload");
+const { preview, progress, problem } = partsOf(form, "upload");
+
+function refusalOf(files) {
+  const { maxPhotos, maxMegabytes } = form.dataset;
+  if (files.length > maxPhotos) return `Send at most ${maxPhotos} photos of one bird at a time.`;
+  const large = files.find((file) => file.size > maxMegabytes * 2 ** 20);
+  return large && `${large.name} is larger than the limit of ${maxMegabytes} MB.`;
+}
+
+async function send(files) {
+  if (form.classList.contains("sending")) return;
+  problem.textContent = refusalOf(files) ?? "";
+  if (problem.textContent) return;
+
+  const body = new FormData();
+  body.append("csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value);
+  for (const file of files) body.append("photo", file);
+  Object.assign(preview, { hidden: true, onload: () => (preview.hidden = false), src: URL.createObjectURL(files[0]) });
+  form.classList.add("sending");
+  try {
+    const { page, url, status } = await requestPage(form.action, { body, onProgress: (share) => (progress.value = share) });
+    if (page?.querySelector("#identification")) return showAnswer(page, url);
+    if (page?.querySelector("#upload")) updateRegions(page);
+    else problem.textContent = `The site could not take the photo (error ${status}). Please try again.`;
+  } catch (error) {
+    problem.textContent = error.message;
+  }
+  form.classList.remove("sending");
+}
+
+function showAnswer(page, url) {
+  const main = document.querySelector("main");
+  history.pushState(null, "", url);
+  addEventListener("popstate", () => location.reload());
+  // The file is on screen at once if the browser can show it; RAW and HEIC wait for the site's copy.
+  if (preview.naturalWidth) page.querySelector("[data-viewer=photo]").setAttribute("href", preview.src);
+  document.title = page.title;
+  main.replaceChildren(...page.querySelector("main").childNodes);
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  startAnswer();
+}
+
+onPhotosChosen(form, send);

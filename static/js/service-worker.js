@@ -1,0 +1,74 @@
+// Keeps the list and every page visited, to open offline. The view that serves it sets `SITE`.
+
+const SHELL = "shell";
+const VISITED = "visited";
+const MOST_VISITED = 3000;
+
+function mayKeep(address) {
+  const { origin, pathname } = new URL(address);
+  return origin === location.origin && !SITE.private.some((start) => pathname.startsWith(start));
+}
+
+async function keep(request, response) {
+  if (response.status !== 200 || response.redirected || response.headers.get("Cache-Control")?.includes("no-store")) return;
+  const cache = await caches.open(VISITED);
+  await cache.delete(request, { ignoreVary: true });
+  await cache.put(request, response);
+}
+
+async function forgetOldest() {
+  const cache = await caches.open(VISITED);
+  for (const request of (await cache.keys()).slice(0, -MOST_VISITED)) await cache.delete(request);
+}
+
+async function kept(request, options = {}) {
+  for (const cacheName of [VISITED, SHELL]) {
+    const response = await caches.match(request, { cacheName, ignoreVary: true, ...options });
+    if (response) return response;
+  }
+}
+
+// The wheel writes its selection into the address after the page has loaded.
+function withoutSelection(address) {
+  const url = new URL(address);
+  url.searchParams.delete("bird");
+  url.searchParams.delete("view");
+  return url.href;
+}
+
+async function whenOffline(request) {
+  const response = await kept(request);
+  if (response) return response;
+  if (request.destination === "image") return kept(SITE.placeholder);
+  if (request.mode !== "navigate") return Response.error();
+  return (await kept(withoutSelection(request.url))) ?? kept(SITE.offline);
+}
+
+async function respond(event) {
+  try {
+    const response = await fetch(event.request);
+    event.waitUntil(keep(event.request, response.clone()));
+    if (event.request.mode === "navigate" && Math.random() < 0.05) event.waitUntil(forgetOldest());
+    return response;
+  } catch {
+    return whenOffline(event.request);
+  }
+}
+
+addEventListener("install", (event) => {
+  event.waitUntil(caches.open(SHELL).then((cache) => cache.addAll(SITE.shell)).then(() => skipWaiting()));
+});
+
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("message", (event) => {
+  const addresses = event.data.filter(mayKeep);
+  event.waitUntil(Promise.allSettled(addresses.map(async (address) => keep(address, await fetch(address)))));
+});
+
+addEventListener("fetch", (event) => {
+  const { method, url, mode } = event.request;
+  if (method !== "GET") return;
+  if (mayKeep(url)) event.respondWith(respond(event));
+  else if (mode === "navigate" && !navigator.onLine) event.respondWith(kept(SITE.offline));
+});

@@ -1,0 +1,69 @@
+// Paints the names round the rim: in full under the lens, and elsewhere only those that matter.
+
+import { roomBeyondRim } from "./layout.js";
+
+const SMALLEST_ROW = 10.5; // pixels; names packed closer than this cannot be read
+const FAR_SIZE = 12;
+const GAP = 9;
+const TURN = 2 * Math.PI;
+
+export function paintNames(pen, scene) {
+  pen.textBaseline = "middle";
+  const taken = [];
+  for (const label of labelsByImportance(scene)) {
+    const angle = scene.layout.lens.angle(label.place - scene.position);
+    const apart = (other) => Math.abs(angle - other - TURN * Math.round((angle - other) / TURN));
+    const clearance = (FAR_SIZE + 1) / scene.layout.radius;
+    const crowded = label.far && taken.some((other) => apart(other) < clearance);
+    // A look-alike with no room for its name still gets its star.
+    if (crowded && !label.starred) continue;
+    taken.push(angle);
+    paintLabel(pen, scene.layout, angle, crowded ? { ...label, text: "★" } : label);
+  }
+}
+
+function labelsByImportance({ layout, data, position, selected, hovered, starred, style }) {
+  const near = [];
+  const far = [];
+  data.species.forEach(({ name, code, note }, place) => {
+    const row = layout.lens.spacing(place - position) * layout.radius;
+    const isStarred = starred.has(code);
+    const standsOut = isStarred || place === selected || place === hovered;
+    const readable = row >= SMALLEST_ROW;
+    if (!readable && !standsOut && !(note && data.notesStandOut)) return;
+    const size = place === selected ? 22 : Math.round(Math.min(17, row * 0.5 + 4.5));
+    const label = {
+      place,
+      text: `${isStarred ? "★ " : ""}${note ? `${note} ` : ""}${name}`,
+      size: readable ? size : FAR_SIZE,
+      family: style.serif,
+      color: standsOut ? style.accent : style.ink,
+      starred: isStarred,
+      far: !readable && place !== hovered,
+    };
+    (label.far ? far : near).push(label);
+  });
+  const landmarks = data.landmarks
+    .filter(([place]) => layout.lens.spacing(place - position) * layout.radius < SMALLEST_ROW)
+    .map(([place, text]) => ({ place, text, size: 11, family: style.sans, color: style.soft, far: true }));
+  return [...near, ...far, ...landmarks];
+}
+
+function paintLabel(pen, layout, angle, { text, size, family, color }) {
+  const room = roomBeyondRim(layout, angle) - GAP - 4;
+  if (room < 2 * size) return;
+  const side = Math.cos(angle) < 0 ? -1 : 1;
+  pen.save();
+  pen.rotate(side < 0 ? angle + Math.PI : angle);
+  pen.font = `${size}px ${family}`;
+  pen.fillStyle = color;
+  pen.textAlign = side < 0 ? "right" : "left";
+  pen.fillText(shortened(pen, text, room), side * (layout.radius + GAP), 0, room);
+  pen.restore();
+}
+
+// A name that is slightly too long is narrowed by fillText instead.
+function shortened(pen, text, room) {
+  const share = (room * 1.12) / pen.measureText(text).width;
+  return share >= 1 ? text : `${text.slice(0, Math.floor(text.length * share) - 2).trimEnd()}…`;
+}
