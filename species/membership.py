@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from species.models import RetiredCode, Species
+from species.models import Fetch, RetiredCode, Species
 from species.sensitive import sensitive_by_default
 from species.signals import species_merging
 from species.taxonomy import Taxon
@@ -30,6 +30,8 @@ def merge_species(old: Species, new: Species) -> None:
         raise ValueError("A species cannot be merged into itself.")
     old.photos.update(species=new, is_lead=False)
     old.recordings.update(species=new)
+    fetched = Fetch.objects.filter(species=new).values("key")
+    Fetch.objects.filter(species=old).exclude(key__in=fetched).update(species=new)
     new.sets.add(*old.sets.all())
     new.remember_names_of(old)
     for other in old.other_names.all():

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ml_core.datasets import LabelledPhoto
 from ml_core.geometry import Box
-from ml_core.imaging import UnreadablePhoto
+from ml_core.imaging import MAX_BYTES, UnreadablePhoto
 from ml_core.progress import Progress, silent
 from species.membership import NameTaken, add_species
 from species.models import ReferencePhoto, Species
@@ -23,6 +24,7 @@ class ImportReport:
     new_species: list[str] = field(default_factory=list)
     unknown_species: Counter[str] = field(default_factory=Counter)
     """Photos by label, and why the label was not taken."""
+    notes: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
 
     def lines(self, most_failures: int = 20) -> list[str]:
@@ -31,6 +33,7 @@ class ImportReport:
             f"{self.unknown_species.total()} of unknown species, {len(self.failed)} failed."
         ]
         lines += [f"New species: {name}" for name in self.new_species]
+        lines += self.notes
         lines += [f"Left out {count} of {why}" for why, count in self.unknown_species.most_common()]
         lines += [f"Failed: {failure}" for failure in self.failed[:most_failures]]
         if len(self.failed) > most_failures:
@@ -71,6 +74,11 @@ def _species_by_label(
             code = taxon.code if taxon else None
         if code:
             found[label] = by_code[code]
+            if (taxon := find_taxon(label)) and taxon.code != code:
+                report.notes.append(
+                    f"Took “{label}” as {by_code[code]}, which once had that name. "
+                    f"For {taxon.common_name}, write {taxon.code}."
+                )
         else:
             report.unknown_species[f"“{label}”: {_why_unknown(label, names, by_code)}"] = count
     return found
@@ -90,7 +98,9 @@ def _import_batch(
     digests = {}
     for photo in batch:
         try:
-            digests[photo] = digest_of(photo.path.read_bytes())
+            digests[photo] = _digest(photo.path)
+        except UnreadablePhoto as error:
+            report.failed.append(f"{photo.path}: {error}")
         except OSError as error:
             report.failed.append(f"{photo.path}: {error.strerror}")
     present = ReferencePhoto.objects.filter(digest__in=digests.values())
@@ -112,6 +122,12 @@ def _import_batch(
     # A file that any collection tests on must not be learned from.
     tests = [digest for photo, digest in digests.items() if photo.split == "test"]
     present.filter(digest__in=tests, split="train").update(split="test")
+
+
+def _digest(path: Path) -> str:
+    if path.stat().st_size > MAX_BYTES:
+        raise UnreadablePhoto(f"The file is larger than {MAX_BYTES // 10**6} MB.")
+    return digest_of(path.read_bytes())
 
 
 def _row(photo: LabelledPhoto, species: Species) -> ReferencePhoto:

@@ -39,6 +39,7 @@ def add_photo(content: bytes, species: Species, **fields: Any) -> tuple[Referenc
     """The photo's row, and whether it is new. Raises ``UnreadablePhoto``."""
     if present := ReferencePhoto.objects.filter(digest=digest_of(content)).first():
         return present, False
+    open_photo(content).to_jpeg(PHOTO_SIZES[0])  # Finds damage past the header.
     photo = store_photo(content, species=species, **fields)
     photo.save()
     return photo, True

@@ -30,7 +30,7 @@ class Part(NamedTuple):
         return digest.hexdigest()
 
     def stamp(self, guide: Path) -> str:
-        """Changes whenever the digest does, and reads no file. Empty if the guide lacks the part."""
+        """Changes whenever the digest does, and reads no file. Empty for an absent part."""
         states = [(path.name, path.stat()) for path in self.files(guide)]
         listing = [(name, state.st_size, state.st_mtime_ns) for name, state in states]
         return hashlib.sha256(repr(listing).encode()).hexdigest() if listing else ""

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ml_core.datasets.labelled_photo import LabelledPhoto
 from ml_core.datasets.plumage import read_appearance
+from ml_core.imaging import PHOTO_SUFFIXES
 
 _SPLIT_FOLDERS = {"train": "train", "val": "train", "valid": "train", "test": "test"}
-_NOT_PHOTOS = {".csv", ".db", ".ini", ".json", ".md", ".pp3", ".txt", ".xmp"}
 
 
 def read_species_folders(folder: Path) -> list[LabelledPhoto]:
@@ -15,7 +15,7 @@ def read_species_folders(folder: Path) -> list[LabelledPhoto]:
     for path in sorted(folder.rglob("*")):
         names = path.relative_to(folder).parts
         hidden = any(name.startswith((".", "__MACOSX", "@eaDir")) for name in names)
-        if hidden or path.suffix.lower() in _NOT_PHOTOS or not path.is_file():
+        if hidden or path.suffix.lower() not in {*PHOTO_SUFFIXES, ""} or not path.is_file():
             continue
         folders = list(names[:-1])
         split = "train"
