@@ -1,0 +1,57 @@
+"""Sharpening a coarse guess at where the bird is, by the colours on either side of its edge."""
+
+import cv2
+import numpy as np
+
+from ml_core.arrays import Floats, Pixels
+from ml_core.plates.filters import blur, depth, lab_picture, quantise, ramp, sigmoid, squared_length
+
+COLOURS = 40
+CELL = 8
+ROUNDS = 3
+# Any colour may be a bill's or a leg's, so one unseen on the bird is likelier than on the ground.
+UNSEEN_ON_BIRD = 0.012
+UNSEEN_ON_BACKGROUND = 0.001
+
+
+class LocalColours:
+    """How common each pixel's colour is nearby, among some of the picture's pixels.
+
+    GrabCut has one colour model for the whole bird and charges for outline, which costs it bills
+    and legs. Local histograms do neither, in a tenth of the time.
+    """
+
+    def __init__(self, pixels: Pixels) -> None:
+        height, width = pixels.shape[:2]
+        lab = lab_picture(pixels) * np.array([1, 1.6, 1.6], np.float32)
+        palette, entries = quantise(lab.reshape(-1, 3), COLOURS)
+        likeness = np.exp(-squared_length(palette[:, None] - palette) / 72)
+        self._likeness = likeness / likeness.sum(1, keepdims=True)
+        self._shape = (-(-height // CELL), -(-width // CELL), COLOURS)
+        cells = np.add.outer(np.arange(height) // CELL * self._shape[1], np.arange(width) // CELL)
+        self._bins = cells * COLOURS + entries.reshape(height, width)
+
+    def log_share(self, weight: Floats, floor: float) -> Floats:
+        counts = np.bincount(self._bins.ravel(), weight.ravel(), int(np.prod(self._shape)))
+        counts = counts.reshape(self._shape).astype(np.float32) @ self._likeness
+        near = blur(counts, 1.5) + 0.1 * blur(counts, 4) + 1e-3 * counts.mean((0, 1)) + 1e-6
+        return np.asarray(np.log(near / near.sum(2, keepdims=True) + floor).ravel()[self._bins])
+
+
+def matte(pixels: Pixels, logits: Floats, doubt: float = 5, trust: float = 2) -> Floats:
+    """The chance that each pixel is bird.
+
+    Within ``doubt`` pixels of the guess's edge its logits count for at most ``trust``.
+    """
+    colours = LocalColours(pixels)
+    core = ramp(depth(logits > 0), doubt, doubt + 5)
+    prior = np.minimum(logits, trust) + 8 * core
+    bird, background = core, (logits < -1.5).astype(np.float32)
+    alpha = np.full_like(logits, 0.5)
+    for _ in range(ROUNDS):
+        evidence = colours.log_share(bird, UNSEEN_ON_BIRD)
+        evidence -= colours.log_share(background, UNSEEN_ON_BACKGROUND)
+        alpha = sigmoid(blur(prior + 1.3 * evidence, 0.8) + 4 * blur(alpha, 1.5) - 2)
+        bird = np.maximum(core, cv2.erode(alpha, np.ones((5, 5))) ** 2)
+        background = cv2.erode(1 - alpha, np.ones((3, 3))) ** 2
+    return alpha

@@ -1,0 +1,26 @@
+"""The edge of a composite."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ml_core.arrays import Floats
+from ml_core.plates.alignment import Canvas, Layer
+from ml_core.plates.filters import blur, glow
+from ml_core.plates.outlines import filled, outline_of, smoothed, values_at
+from ml_core.plates.specimens import BEAK, indices
+
+
+def silhouette(canvas: Canvas, layers: Sequence[Layer]) -> Floats:
+    """Opacity: the layers outvote the lead's bites and bumps, but not its bill, crest or tail."""
+    lead = layers[0]
+    bill = canvas.landmarks[[BEAK, 12]]
+    thin = np.max([glow(canvas.shape, point, 22) for point in (*bill, bill.mean(0))], axis=0)
+    tail = glow(canvas.shape, canvas.landmarks[13], 30)
+    crest = glow(canvas.shape, canvas.landmarks[indices("crown")[0]], 30)
+    kept = np.clip(0.3 + thin + 0.5 * tail + 0.4 * crest, 0, 1)
+    voted = np.median([layer.inside for layer in layers], axis=0)
+    outline = outline_of(blur(kept * lead.inside + (1 - kept) * voted, 0.8) > 0.2)
+    detailed = values_at(np.clip(1.5 * thin + tail + crest, 0, 1), outline)[:, None]
+    outline = detailed * smoothed(outline, 3.5) + (1 - detailed) * smoothed(outline, 13)
+    return filled(outline, canvas.shape)
