@@ -11,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 IS_ROOT = os.geteuid() == 0
+SECRET_KEY_FILE = "secret_key"
 
 # A socket's whole path is limited to about 100 bytes, and it has to fit unquoted in a URL.
 _FITS_A_SOCKET_ADDRESS = re.compile(r"[\w/.-]{1,70}", re.ASCII)
@@ -48,7 +49,7 @@ def create_home(home: Path) -> None:
 
 def stored_secret_key(home: Path) -> str:
     """The site's own key, made on first use."""
-    path = home / "secret_key"
+    path = home / SECRET_KEY_FILE
     if not path.exists():
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=home) as draft:

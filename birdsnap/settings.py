@@ -1,6 +1,7 @@
 """Every setting, read from the environment. docs/configuration.md describes the variables."""
 
 import functools
+import importlib.util
 import os
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from birdsnap import environment as env
@@ -215,10 +217,23 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # Serves the files where they lie, so there is no collectstatic.
 
 MEDIA_ROOT = env.folder("BIRDSNAP_FILES", BIRDSNAP_HOME / "files")
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _bucket := env.text("BIRDSNAP_S3_BUCKET"):
+    if not importlib.util.find_spec("storages"):
+        raise ImproperlyConfigured("BIRDSNAP_S3_BUCKET needs Birdsnap installed with its s3 extra.")
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "endpoint_url": env.url("BIRDSNAP_S3_ENDPOINT", ["https", "http"]) or None,
+            "location": "birdsnap",  # A restore deletes what it does not know: keep to our own.
+            "file_overwrite": False,  # As on disk.
+            "max_memory_size": 16 * 2**20,
+        },
+    }
 
 # The web server
 
