@@ -1,11 +1,17 @@
-"""What every response gets: the content security policy and compression."""
+"""What every response gets: a security policy, compression, and a 503 during an outage."""
 
+import logging
 from collections.abc import Callable
 
+import redis
 from django.conf import settings
-from django.http import HttpRequest
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.utils.deprecation import MiddlewareMixin
+
+logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -33,3 +39,18 @@ class CompressText(GZipMiddleware):
         if is_text and response.status_code == 200:
             return super().process_response(request, response)
         return response
+
+
+class AnswerOutages(MiddlewareMixin):
+    """While Postgres or Redis is down or out of room, tell clients to come back."""
+
+    MESSAGE = "The site cannot reach its storage just now. Please try again in a few seconds."
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError | redis.RedisError):
+            return None
+        logger.error("A request failed: %s", str(error).partition("\n")[0])
+        headers = {"Retry-After": "5"}
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": self.MESSAGE}, status=503, headers=headers)
+        return HttpResponse(self.MESSAGE, status=503, content_type="text/plain", headers=headers)

@@ -1,0 +1,45 @@
+import gzip
+
+import pytest
+import redis
+from django.db import OperationalError
+from django.http import HttpResponse
+from django.urls import path
+
+FAILURES = {"database": OperationalError, "redis": redis.ConnectionError, "bug": KeyError}
+
+
+def echo(request):
+    return HttpResponse(b"tweet " * 100, content_type=request.GET["type"])
+
+
+def fail(request, how):
+    raise FAILURES[how]("at a private address")
+
+
+urlpatterns = [path("echo", echo), path("api/fail/<how>", fail)]
+pytestmark = pytest.mark.urls(__name__)
+
+
+def test_text_is_compressed_and_pictures_are_not(client):
+    headers = {"Accept-Encoding": "gzip"}
+    assert gzip.decompress(client.get("/echo?type=text/html", headers=headers).content)
+    assert "Content-Encoding" not in client.get("/echo?type=image/webp", headers=headers)
+
+
+def test_the_policy_allows_no_inline_code_and_no_other_host(client):
+    policy = client.get("/echo?type=text/html")["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize("how", ["database", "redis"])
+def test_an_outage_asks_the_client_to_come_back(client, how):
+    response = client.get(f"/api/fail/{how}")
+    assert (response.status_code, response["Retry-After"]) == (503, "5")
+    assert "private" not in response.json()["detail"]
+
+
+def test_a_bug_is_not_passed_off_as_an_outage(client):
+    with pytest.raises(KeyError):
+        client.get("/api/fail/bug")

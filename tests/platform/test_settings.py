@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from birdsnap import environment, home
+from birdsnap.settings import _with_next_database
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("broker", "cache"),
+    [
+        ("redis://queue", "redis://queue?db=1"),
+        ("redis://:secret@queue:6380/4", "redis://:secret@queue:6380/4?db=5"),
+        ("rediss://queue/?ssl_cert_reqs=none", "rediss://queue/?ssl_cert_reqs=none&db=1"),
+        ("unix:///run/7", "unix:///run/7?db=1"),
+    ],
+)
+def test_the_cache_has_a_database_apart_from_the_queue(broker, cache):
+    assert _with_next_database(broker) == cache
+
+
+@pytest.mark.parametrize(
+    ("value", "read"),
+    [
+        ("ture", environment.flag),
+        ("-1", lambda name: environment.number(name, 5)),
+        ("0", lambda name: environment.number(name, 5)),
+        ("mysql://me:hunter2@db", lambda name: environment.url(name, ["postgres"])),
+    ],
+)
+def test_a_malformed_variable_is_refused_by_name(monkeypatch, value, read):
+    monkeypatch.setenv("BIRDSNAP_THING", value)
+    with pytest.raises(ImproperlyConfigured, match="BIRDSNAP_THING must") as refusal:
+        read("BIRDSNAP_THING")
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_each_home_keeps_a_private_key_of_its_own(tmp_path):
+    key = home.stored_secret_key(tmp_path / "one")
+    assert key == home.stored_secret_key(tmp_path / "one")
+    assert key != home.stored_secret_key(tmp_path / "two")
+    assert (tmp_path / "one" / "secret_key").stat().st_mode & 0o077 == 0
+
+
+def test_the_deployment_check_is_clean_behind_tls(new_site):
+    site = new_site(BIRDSNAP_TLS="1", BIRDSNAP_HOSTS="birds.example")
+    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level=WARNING").stdout
+
+
+def test_the_web_process_loads_no_heavy_library():
+    heavy = {"cv2", "duckdb", "numba", "onnx", "onnxruntime", "rattler", "scipy", "sklearn"}
+    script = "import sys, birdsnap.wsgi, birdsnap.urls; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert heavy & set(loaded) == set()
+
+
+def test_the_environment_cannot_lead_the_tests_to_a_live_site(tmp_path):
+    probe = tmp_path / "test_probe.py"
+    probe.write_text(
+        "import os\n"
+        "from django.conf import settings\n"
+        "def test():\n"
+        "    ours = {name: getattr(settings, name) for name in dir(settings) if name.isupper()}\n"
+        "    theirs = {k: v for k, v in os.environ.items() if not k.startswith('PYTEST')}\n"
+        "    assert 'live-site' not in repr((ours, theirs))\n"
+    )
+    live = tmp_path / "live-site"
+    leads = {
+        "BIRDSNAP_HOME": str(live),
+        "BIRDSNAP_FILES": str(live),
+        "CELERY_BROKER_URL": f"redis+socket://{live}",
+        "DATABASE_URL": f"postgres:///live-site?host={live}",
+        "DJANGO_SETTINGS_MODULE": "birdsnap.settings",
+        "PGHOST": str(live),
+        "REDIS_URL": f"unix://{live}",
+    }
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-p", "tests.conftest", probe],
+        cwd=ROOT,
+        env=os.environ | leads,
+        capture_output=True,
+        text=True,
+    )
+    assert "1 passed" in done.stdout, done.stdout + done.stderr
+    assert not live.exists()
