@@ -76,8 +76,11 @@ services:
 
   https:
     profiles: [https]
-    image: caddy:2
-    user: nobody
+    build:
+      dockerfile_inline: |
+        FROM caddy:2
+        RUN chown -R nobody /data /config
+        USER nobody
     restart: unless-stopped
     command: caddy reverse-proxy --from ${BIRDSNAP_HOSTS:-localhost} --to web:8000
     ports:

@@ -1,5 +1,6 @@
 """Installs conda-forge's builds of Postgres and Valkey, once for all of a user's sites."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,28 +27,15 @@ def program(name: str) -> Path:
 
 
 def _install(prefix: Path) -> None:
-    import asyncio
-
-    import rattler
-
-    async def solve_and_install() -> None:
-        packages = await rattler.solve(
-            [settings.CONDA_CHANNEL],
-            [f"postgresql {POSTGRES_VERSION}.*", f"valkey-server {VALKEY_VERSION}.*"],
-            gateway=rattler.Gateway(cache_dir=downloads),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(
-            packages, prefix, cache_dir=downloads, show_progress=sys.stderr.isatty()
-        )
-
-    downloads = prefix.parent / "conda"
     print("Downloading Postgres and Valkey (about 55 MB, once).", file=sys.stderr)
-    try:
-        asyncio.run(solve_and_install())
-    except Exception as error:  # Rattler's exceptions share no narrower base class.
-        cause = str(error).partition("\n")[0]
+    installer = [sys.executable, "-P", "-m", "birdsnap.launcher.conda"]
+    specs = [f"postgresql {POSTGRES_VERSION}.*", f"valkey-server {VALKEY_VERSION}.*"]
+    done = subprocess.run(
+        [*installer, settings.CONDA_CHANNEL, prefix, *specs], stdout=subprocess.PIPE, text=True
+    )
+    if done.returncode:
         raise CommandError(
-            f"Could not install Postgres and Valkey from {settings.CONDA_CHANNEL}: {cause}. "
+            f"Could not install Postgres and Valkey from {settings.CONDA_CHANNEL}: "
+            f"{' '.join(done.stdout.split())}. "
             "Check the network, or set DATABASE_URL and REDIS_URL to servers of your own."
-        ) from error
+        )

@@ -60,16 +60,15 @@ def test_the_web_process_loads_no_heavy_library():
     assert heavy & set(loaded) == set()
 
 
+def test_no_setting_or_variable_names_a_live_site(settings):
+    """The next test runs this one again, in an environment full of such names."""
+    ours = {name: getattr(settings, name) for name in dir(settings) if name.isupper()}
+    assert "live-site" not in repr((ours, dict(os.environ)))
+    assert settings.BIRDSNAP_HOME.name.startswith("birdsnap-test-")
+
+
 def test_the_environment_cannot_lead_the_tests_to_a_live_site(tmp_path):
-    probe = tmp_path / "test_probe.py"
-    probe.write_text(
-        "import os\n"
-        "from django.conf import settings\n"
-        "def test():\n"
-        "    ours = {name: getattr(settings, name) for name in dir(settings) if name.isupper()}\n"
-        "    theirs = {k: v for k, v in os.environ.items() if not k.startswith('PYTEST')}\n"
-        "    assert 'live-site' not in repr((ours, theirs))\n"
-    )
+    probe = f"{__file__}::{test_no_setting_or_variable_names_a_live_site.__name__}"
     live = tmp_path / "live-site"
     leads = {
         "BIRDSNAP_HOME": str(live),
@@ -81,7 +80,7 @@ def test_the_environment_cannot_lead_the_tests_to_a_live_site(tmp_path):
         "REDIS_URL": f"unix://{live}",
     }
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-p", "tests.conftest", probe],
+        [sys.executable, "-m", "pytest", probe],
         cwd=ROOT,
         env=os.environ | leads,
         capture_output=True,
