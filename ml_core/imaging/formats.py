@@ -1,6 +1,8 @@
 """Telling a file's format from its first bytes, whatever its name."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from PIL import ExifTags, Image
@@ -28,6 +30,7 @@ PHOTO_SUFFIXES = RAW_SUFFIXES | {
     *(".webp", ".png", ".tif", ".tiff", ".gif", ".bmp"),
 }
 
+_HEAD_BYTES = 64
 _RAW = rb"II\*\0....CR|....ftypcrx |FUJIFILMCCD-RAW|IIR[OS]|MMOR|IIU\0|II.{4}HEAPCCDR|\0MRM|FOVb"
 _TIFF = rb"II[*+]\0|MM\0[*+]"
 _STANDARD: list[tuple[bytes, str, type[StandardDecoder]]] = [
@@ -55,9 +58,19 @@ def open_photo(source: Source) -> Photo:
         return Photo(_choose_decoder(source))
 
 
+def is_photo(path: Path) -> bool:
+    """Whether a file in a folder is meant as a photo, by its name or else by its first bytes."""
+    if path.suffix.lower() in PHOTO_SUFFIXES:
+        return True
+    with suppress(OSError), path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        return _begins(head, _RAW) or any(_begins(head, kind[0]) for kind in _STANDARD)
+    return False
+
+
 def _choose_decoder(source: Source) -> Decoder:
     with stream(source) as file:
-        head = file.read(64)
+        head = file.read(_HEAD_BYTES)
         if file.seek(0, 2) > MAX_BYTES:
             raise UnreadablePhoto(TOO_MANY_BYTES)
         is_raw = _begins(head, _RAW) or (_begins(head, _TIFF) and _is_raw_in_tiff(file))

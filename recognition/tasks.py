@@ -1,0 +1,103 @@
+"""Answering uploads. Postgres is the record; a message only says that a row wants looking at.
+
+A message may therefore be lost or come twice. ``requeue_pending`` makes up for the first, and
+the second changes nothing, since an answer is written only to a row that is still waiting for it.
+"""
+
+import datetime
+import logging
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery import shared_task
+from django.db import connection
+from django.db.models import F
+from django.utils import timezone
+from kombu.exceptions import OperationalError as BrokerError
+
+from ml_core.imaging import UnreadablePhoto
+from recognition.files import delete_strays, open_upload
+from recognition.identify import Outcome, identify
+from recognition.models import MAX_ATTEMPTS, Identification
+
+logger = logging.getLogger(__name__)
+
+OVERDUE = datetime.timedelta(seconds=10)
+# More than a worker answers between sweeps, yet few enough not to pad a queue that is only long.
+_REQUEUE_AT_ONCE = 200
+_DELETE_AT_ONCE = 500
+
+CRASHED = "This photo could not be processed. Try it again as a JPEG."
+UNAVAILABLE = "This site cannot identify birds at the moment. Your photo is kept: try again later."
+
+
+def enqueue(identification: Identification) -> None:
+    """Call once the row is committed. If the broker is down, the sweep sends it later."""
+    try:
+        answer_upload.apply_async((str(identification.id), identification.revision), retry=False)
+    except BrokerError:
+        logger.warning("The broker is not answering. An upload will be queued when it does.")
+
+
+@shared_task(
+    acks_late=True,
+    retry_on_worker_lost=True,
+    max_retries=MAX_ATTEMPTS,
+    default_retry_delay=0,
+    time_limit=120,
+)
+def answer_upload(identification_id: str, revision: int) -> None:
+    waiting = Identification.objects.pending().filter(id=identification_id, revision=revision)
+    with _sole_worker(f"{identification_id}/{revision}") as alone:
+        # The attempt is counted first, so that it counts even if the photo kills this process.
+        if alone and waiting.update(attempts=F("attempts") + 1) and (row := waiting.first()):
+            outcome = Outcome(error=CRASHED) if row.crashes_workers else _work_out(row)
+            waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
+
+
+@shared_task(expires=60)
+def requeue_pending() -> None:
+    now = timezone.now()
+    overdue = Identification.objects.pending().filter(queued__lt=now - OVERDUE).order_by("queued")
+    rows = list(overdue.only("revision")[:_REQUEUE_AT_ONCE])
+    Identification.objects.filter(id__in=[row.id for row in rows]).update(queued=now)
+    for row in rows:
+        enqueue(row)
+
+
+@shared_task(queue="jobs")
+def delete_expired() -> None:
+    expired = Identification.objects.expired()
+    while batch := list(expired.values_list("id", flat=True)[:_DELETE_AT_ONCE]):
+        expired.filter(id__in=batch).delete()
+    delete_strays()
+
+
+def _work_out(identification: Identification) -> Outcome:
+    from ml_core.backbone import BackboneUnavailable
+    from ml_core.release import DamagedRelease
+    from species.releases import active_recogniser
+
+    try:
+        photos = [open_upload(upload) for upload in identification.uploads.all()]
+        return identify(active_recogniser(), photos, identification.question)
+    except UnreadablePhoto as error:
+        return Outcome(error=str(error))
+    except (BackboneUnavailable, DamagedRelease) as error:
+        logger.error("%s", error)
+        return Outcome(error=UNAVAILABLE)
+
+
+@contextmanager
+def _sole_worker(name: str) -> Iterator[bool]:
+    """Whether we hold the name's lock, which Postgres releases at once if this process dies."""
+    key = zlib.crc32(name.encode())
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
+        (held,) = cursor.fetchone()
+        try:
+            yield held
+        finally:
+            if held:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
