@@ -1,6 +1,5 @@
 """Puts a backup in the place of whatever the site holds."""
 
-import hashlib
 import json
 import zipfile
 import zlib
@@ -67,12 +66,11 @@ def _check(path: Path) -> None:
 
 
 def _differs(name: str, archive: zipfile.ZipFile) -> bool:
-    stored = hashlib.sha256()
+    checksum = 0
     with default_storage.open(name) as file:
         for chunk in file.chunks():
-            stored.update(chunk)
-    with archive.open(layout.FILES + name) as saved:
-        return stored.digest() != hashlib.file_digest(saved, "sha256").digest()
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum != archive.getinfo(layout.FILES + name).CRC
 
 
 def _save(names: set[str], archive: zipfile.ZipFile, stage: str, progress: Progress) -> None:

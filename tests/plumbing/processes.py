@@ -15,9 +15,8 @@ def _sites(tmp_path_factory):
     with contextlib.ExitStack() as stack:
 
         def new_site(home=None, **environment):
-            site = Site(home or tmp_path_factory.mktemp("site") / "home", **environment)
-            stack.callback(site.stop)
-            return site
+            home = home or tmp_path_factory.mktemp("site") / "home"
+            return stack.enter_context(Site(home, **environment))
 
         yield new_site
 

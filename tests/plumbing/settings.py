@@ -5,13 +5,9 @@ import os
 import shutil
 import tempfile
 
-# These two choose only where downloads come from and are kept.
-_KEPT = {"BIRDSNAP_CACHE", "BIRDSNAP_CONDA_CHANNEL"}
-_LEAD_ELSEWHERE = ("BIRDSNAP_", "DATABASE_URL", "REDIS_URL", "CELERY_", "PG")
+from tests.plumbing.isolation import forget_live_site
 
-for _name in set(os.environ) - _KEPT:
-    if _name.startswith(_LEAD_ELSEWHERE):
-        del os.environ[_name]
+forget_live_site(os.environ)
 
 TEMPORARY_HOME = os.environ["BIRDSNAP_HOME"] = tempfile.mkdtemp(prefix="birdsnap-test-")
 atexit.register(shutil.rmtree, TEMPORARY_HOME, ignore_errors=True)

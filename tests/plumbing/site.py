@@ -10,6 +10,8 @@ from pathlib import Path
 import httpx
 import psutil
 
+from tests.plumbing.isolation import forget_live_site
+
 PROGRAM = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 
 
@@ -23,10 +25,11 @@ def wait_until(condition, seconds=180, pause=0.1):
 
 
 class Site:
-    def __init__(self, home, program=PROGRAM, **environment):
+    def __init__(self, home, **environment):
         self.home = Path(home)
-        self.program = program
-        self.environment = {**os.environ, "BIRDSNAP_HOME": str(home), **environment}
+        self.environment = dict(os.environ)
+        forget_live_site(self.environment)
+        self.environment |= {"BIRDSNAP_HOME": str(home), **environment}
         self.log_path = self.home.with_name(f"{self.home.name}.log")
         self.process = None
         self.url = None  # With no slash at the end, like pytest-django's live_server.url.
@@ -35,7 +38,7 @@ class Site:
     def launch(self, *options):
         with self.log_path.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.program, "up", "--port=0", *options],
+                [*PROGRAM, "up", "--port=0", *options],
                 env=self.environment,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -59,10 +62,16 @@ class Site:
             self.process.terminate()
             self.process.communicate()
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
     def run(self, *arguments, check=True, **environment):
         """Run `birdsnap ...` in this home."""
         done = subprocess.run(
-            [*self.program, *map(str, arguments)],
+            [*PROGRAM, *map(str, arguments)],
             env=self.environment | environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -89,6 +98,12 @@ class Site:
             return response.is_success and response.json()["status"] != "pending" and response
 
         return wait_until(finished, pause=0.02).json()
+
+    def is_healthy(self):
+        try:
+            return self.http.get("/healthz").is_success
+        except httpx.TransportError:
+            return False
 
     def log(self):
         return self.log_path.read_text()
