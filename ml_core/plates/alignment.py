@@ -69,17 +69,22 @@ def located(points: Floats, mapping: Floats) -> Floats:
     return found
 
 
-def align(canvas: Canvas, lead: Cutout, others: Sequence[Cutout], fine: bool = True) -> list[Layer]:
+def align(
+    canvas: Canvas, lead: Cutout, others: Sequence[Cutout], by_colour: bool = True
+) -> list[Layer]:
     """The lead's layer, then the others' fitted to it.
 
     A spline brings the parts together. Flow on the tokens then matches wing to wing and outline to
-    outline, and two flows on the pixels match bars and streaks.
+    outline, and two flows on the pixels match bars and streaks. Between species, colours mislead.
     """
-    sources = [_Source(cutout, axes) for axes in [_axes([lead, *others])] for cutout in (lead, *others)]
+    axes = _axes([lead, *others])
+    sources = [_Source(cutout, axes) for cutout in (lead, *others)]
     first = sources[0].layer(canvas.mapping)
-    stages = [(_anatomy, 5.0, 7, 0.004), (_anatomy, 2.5, 4, 0.008)]
-    if fine:
-        stages += [(_pattern, 4.0, 4, 0.004), (_feathers, 5.0, 2, 0.01)]
+    stages = [(_anatomy, 5.0, 7, 0.004)]
+    if by_colour:
+        stages += [(_plumage, 2.5, 4, 0.008), (_pattern, 4.0, 4, 0.004), (_feathers, 5.0, 2, 0.01)]
+    else:
+        stages += [(_edge, 3.0, 4, 0.01)]
     targets = {describe: describe(first) for describe in {stage[0] for stage in stages}}
     layers = [first]
     for source in sources[1:]:
@@ -106,7 +111,10 @@ class _Source:
         picture = warp(self._picture, mapping, crisp=True)
         on_grid = (resize(mapping, width // 4, height // 4) + 0.5) / PATCH - 0.5
         clear = picture[..., 3].clip(0, 1)
-        inside, features = warp(self._inside, mapping), warp(self._features, on_grid)
+        last = np.array(self._inside.shape[::-1], np.float32) - 1
+        beyond_photo = np.sqrt(squared_length(np.maximum(-mapping, mapping - last).clip(0)))
+        inside = warp(self._inside, mapping) - beyond_photo
+        features = warp(self._features, on_grid)
         return Layer(self.cutout, mapping, picture[..., :3], clear, inside, features)
 
 
@@ -126,7 +134,15 @@ def _anatomy(layer: Layer) -> Floats:
     edge = np.tanh(_shrunk(layer.inside, 4) / 10)
     near = np.clip(edge + 1, 0, 1)
     features = layer.features - (layer.features * near[..., None]).sum((0, 1)) / (near.sum() + 1)
-    return np.dstack([features * near[..., None], 0.8 * edge, _shrunk(layer.lab, 4) / 70])
+    return np.dstack([features * near[..., None], 0.8 * edge])
+
+
+def _edge(layer: Layer) -> Floats:
+    return np.dstack([np.tanh(_shrunk(layer.inside, 4) / reach) for reach in (4, 10)])
+
+
+def _plumage(layer: Layer) -> Floats:
+    return np.dstack([_anatomy(layer), _shrunk(layer.lab, 4) / 70])
 
 
 def _pattern(layer: Layer) -> Floats:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ml_core.arrays import Bools, Floats
-from ml_core.plates.filters import blur, depth, distance_to, lab_picture, opened, sigmoid
+from ml_core.plates.filters import blur, depth, distance_to, lab_picture, opened, ramp, sigmoid
 from ml_core.plates.foreground import Foreground, with_body
 from ml_core.plates.matting import matte
 from ml_core.plates.outlines import outline_of, smoothed, solid, tip, values_at
@@ -35,11 +35,15 @@ class Cutout:
         return float(np.sqrt(self.body.sum()))
 
 
-def cut_out(view: View, patches: Floats, foreground: Foreground) -> Cutout | None:
-    """None when no bird can be told from the background."""
+def cut_out(
+    view: View, patches: Floats, foreground: Foreground, alpha: Floats | None = None
+) -> Cutout | None:
+    """None when no bird can be told from the background. Give ``alpha`` if it is known."""
     logits = foreground.bird_logits(patches)
-    alpha = matte(view.pixels, with_body(logits, view.parts))
-    body, legs = _body_and_legs(alpha > 0.5, foreground.leg_logits(patches) > 0, view.parts)
+    if alpha is None:
+        alpha = matte(view.pixels, with_body(logits, view.parts))
+    near_legs = (foreground.leg_logits(patches) > 0) & ~_along_spine(alpha, view.parts)
+    body, legs = _body_and_legs(alpha > 0.5, near_legs)
     if body.sum() < SMALLEST_AREA:
         return None
     lab = lab_picture(view.pixels)
@@ -49,20 +53,25 @@ def cut_out(view: View, patches: Floats, foreground: Foreground) -> Cutout | Non
         tip(outline, view.parts[BEAK], view.parts[EYE], 0.3 * size),
         tip(outline, view.parts[TAIL], centre_of(view.parts, BODY), 0.45 * size),
     ]
-    clear = alpha * np.clip(depth(body) / 2 - 0.4, 0, 1) * sigmoid(logits + 2)
+    inside = depth(body)
+    feet_and_perch = blur(near_legs.astype(np.float32), 4) * ramp(inside, 0.11 * size, 0.05 * size)
+    clear = alpha * ramp(inside, 1, 3) * sigmoid(logits + 2) * (1 - feet_and_perch)
     flaws = _flaws(view, lab, logits, body, legs)
     return Cutout(view, lab, patches, body, legs, clear, np.vstack([view.parts, tips]), flaws)
 
 
-def _body_and_legs(mask: Bools, near_legs: Bools, parts: Floats) -> tuple[Bools, Bools]:
-    whole = solid(mask)
-    size = np.sqrt(whole.sum())
-    spine = np.zeros(mask.shape, np.uint8)
+def _along_spine(alpha: Floats, parts: Floats) -> Bools:
+    """From the body to the tail and to the bill, which are thin like legs and may lie near them."""
+    spine = np.zeros(alpha.shape, np.uint8)
     for end in visible(parts[[TAIL, BEAK]]):
         line = np.array([centre_of(parts, BODY), end], np.int32)
-        cv2.polylines(spine, [line], False, 1, max(int(0.2 * size), 1))
-    near_legs = near_legs & (spine == 0)
-    body = solid(whole & ~(near_legs & ~opened(whole, 0.17 * size)))
+        cv2.polylines(spine, [line], False, 1, int(0.2 * np.sqrt(alpha.sum())) + 1)
+    return spine > 0
+
+
+def _body_and_legs(mask: Bools, near_legs: Bools) -> tuple[Bools, Bools]:
+    whole = solid(mask)
+    body = solid(whole & ~(near_legs & ~opened(whole, 0.19 * np.sqrt(whole.sum()))))
     return body, mask & ~body & near_legs
 
 

@@ -11,7 +11,7 @@ from ml_core.plates.outlines import filled, outline_of, smoothed, values_at
 from ml_core.plates.specimens import BEAK, indices
 
 
-def silhouette(canvas: Canvas, layers: Sequence[Layer]) -> Floats:
+def silhouette(canvas: Canvas, layers: Sequence[Layer], hip: Floats) -> Floats:
     """Opacity: the layers outvote the lead's bites and bumps, but not its bill, crest or tail."""
     lead = layers[0]
     bill = canvas.landmarks[[BEAK, 12]]
@@ -23,4 +23,6 @@ def silhouette(canvas: Canvas, layers: Sequence[Layer]) -> Floats:
     outline = outline_of(blur(kept * lead.inside + (1 - kept) * voted, 0.8) > 0.2)
     detailed = values_at(np.clip(1.5 * thin + tail + crest, 0, 1), outline)[:, None]
     outline = detailed * smoothed(outline, 3.5) + (1 - detailed) * smoothed(outline, 13)
+    belly = values_at(glow(canvas.shape, hip, 40), outline)[:, None]
+    outline = belly * smoothed(outline, 32) + (1 - belly) * outline
     return filled(outline, canvas.shape)

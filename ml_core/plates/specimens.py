@@ -48,10 +48,15 @@ class View:
     """The photo's pixels to each of the view's, along a side."""
 
 
+def viewing_size(region: Box) -> tuple[int, int]:
+    columns, rows = grid_for(region.width, region.height, TOKENS)
+    return columns * PATCH, rows * PATCH
+
+
 def view_of(specimen: Specimen) -> View:
     photo = specimen.open()
     region = specimen.box.grown(MARGIN * specimen.box.longer_side).clipped(photo.frame)
-    width, height = (PATCH * count for count in grid_for(region.width, region.height, TOKENS))
+    width, height = viewing_size(region)
     pixels = photo.render(region, width, height)
     parts = (specimen.parts - region[:2]) * (width / region.width, height / region.height)
     if faces_right(parts):
