@@ -5,6 +5,7 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "birdsnap.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # Django's checks would import every view.
 
 app = Celery("birdsnap")
 app.config_from_object("django.conf:settings", namespace="CELERY")

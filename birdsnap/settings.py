@@ -198,7 +198,6 @@ CELERY_BEAT_SCHEDULE = {
         "task": task,
         "schedule": seconds,
         "last_run_at": datetime(2000, 1, 1, tzinfo=UTC),  # So it also runs as the site starts.
-        "options": {"expires": 3600},
     }
     for task, seconds in {
         "recognition.tasks.requeue_pending": 15,

@@ -32,7 +32,6 @@ def run_jobs() -> None:
 def _run_worker(queue: str, *options: str) -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)  # Its warning about root.
     setup_logging.connect(_keep_django_logging)
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
     app.worker_main(
         [
             "--quiet",

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -99,6 +100,11 @@ class Site:
 
         return wait_until(finished, pause=0.02).json()
 
+    def plate(self, code):
+        """The bytes of a species' first plate: a picture of a bird that needs no real data."""
+        plates = self.http.get(f"/api/v1/species/{code}/").json()["plates"]
+        return self.http.get(plates[0]["url"]).raise_for_status().content
+
     def is_healthy(self):
         try:
             return self.http.get("/healthz").is_success
@@ -111,6 +117,10 @@ class Site:
     def processes(self):
         top = psutil.Process(self.process.pid)
         return [top, *top.children(recursive=True)]
+
+    def kill(self, name):
+        """`kill -9` every process of one part."""
+        os.killpg(wait_until(lambda: self.part(name)).pid, signal.SIGKILL)
 
     def part(self, name):
         """The first process of `web`, `worker`, `jobs`, `postgres` or `valkey`, if it runs."""
