@@ -13,4 +13,5 @@ urlpatterns = [
     path("", include("recognition.urls")),
     path("", include("species.urls")),
     path("", include("fieldmarks.urls")),
+    path("", include("sightings.urls")),
 ]

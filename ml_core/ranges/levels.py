@@ -28,9 +28,14 @@ def levels_of(weight: Floats) -> Levels:
     return np.clip(np.rint(np.sqrt(np.sqrt(weight))) - 1, 0, 255).astype(np.uint8)
 
 
-def by_whole_degrees(levels: Levels) -> Levels:
+def whole_degree_means(values: Floats) -> Floats:
     """Give the cells of each degree their mean. The last axes are row, column and week."""
-    *species, rows, columns, weeks = levels.shape
+    *species, rows, columns, weeks = values.shape
     side = CELLS_PER_DEGREE
-    degrees = weights(levels).reshape(*species, rows // side, side, columns // side, side, weeks)
-    return levels_of(degrees.mean(axis=(-4, -2))).repeat(side, axis=-3).repeat(side, axis=-2)
+    degrees = values.reshape(*species, rows // side, side, columns // side, side, weeks)
+    return np.asarray(degrees.mean(axis=(-4, -2))).repeat(side, axis=-3).repeat(side, axis=-2)
+
+
+def by_whole_degrees(levels: Levels) -> Levels:
+    """The levels that may be shown for a sensitive species."""
+    return levels_of(whole_degree_means(weights(levels)))

@@ -9,7 +9,6 @@ import numpy as np
 
 from ml_core.arrays import Bools, Floats
 from ml_core.ranges.grid import WEEKS
-from ml_core.ranges.levels import Levels, reports
 
 Pattern = Literal["absent", "resident", "seasonal", "passage"]
 Status = Literal["absent", "present", "arriving", "departing", "migrating"]
@@ -41,18 +40,14 @@ class Spell(NamedTuple):
         return all((week - self.first) % WEEKS < self.length for week in range(WEEKS)[weeks])
 
 
-def effort(totals: Floats) -> Floats:
-    """What a species' reports are divided by, given those of all species.
+def frequencies(reported: Floats, totals: Floats) -> Floats:
+    """A species' reports over those of all species in the place's busiest week.
 
     Dividing by each week's own total would make residents seem to leave when the migrants arrive.
     """
-    return np.minimum(totals.max(axis=-1, keepdims=True), NATURAL_SWING * totals) + FEW_REPORTS
-
-
-def frequencies(levels: Levels) -> Floats:
-    """For one cell, (species, weeks). In the busiest week, the share of all sightings."""
-    reported = reports(levels)
-    return reported / effort(reported.sum(axis=0))
+    busiest = totals.max(axis=-1, keepdims=True)
+    frequency: Floats = reported / (np.minimum(busiest, NATURAL_SWING * totals) + FEW_REPORTS)
+    return frequency
 
 
 def median_filter(values: Floats) -> Floats:

@@ -1,0 +1,124 @@
+"""The birds of one place, read from one cell of the active atlas."""
+
+import datetime
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ml_core.arrays import Floats
+from ml_core.ranges import WEEKS, RangeAtlas, week_of
+from ml_core.ranges.grid import CELLS_PER_DEGREE
+from ml_core.ranges.levels import by_whole_degrees, reports
+from ml_core.ranges.seasons import (
+    Pattern,
+    Status,
+    frequencies,
+    pattern_of,
+    presence,
+    spells,
+    status_of,
+)
+from sightings.atlases import active_atlas
+from sightings.weeks import season_in_words
+from species.models import Species
+
+
+class LocalBird(NamedTuple):
+    code: str
+    frequency: float
+    pattern: Pattern
+    status: Status
+
+
+@dataclass(frozen=True)
+class Season:
+    """A species' year at a place. ``known`` is false off the map and without range data."""
+
+    pattern: Pattern
+    status: Status
+    frequency: list[float]
+    present: list[bool]
+    share: float
+    """The frequency on the date, or its mean over the year."""
+    words: str
+    known: bool
+
+
+def is_mapped(latitude: float, longitude: float) -> bool:
+    atlas = active_atlas()
+    return atlas is not None and atlas.at(latitude, longitude) is not None
+
+
+def birds_at(
+    latitude: float, longitude: float, date: datetime.date | None = None
+) -> dict[str, LocalBird]:
+    """The species present on the date, or ever without one, commonest first. One query."""
+    atlas = active_atlas()
+    if atlas is None:
+        return {}
+    sensitivity = dict(Species.objects.order_by().values_list("code", "sensitive"))
+    sensitive = [number for number, code in enumerate(atlas.codes) if sensitivity.get(code)]
+    frequency = _frequencies(atlas, latitude, longitude, sensitive)
+    if frequency is None:
+        return {}
+    week = week_of(date) if date else None
+    present = presence(frequency)
+    now = frequency.mean(axis=1) if week is None else frequency[:, week]
+    here = np.flatnonzero(present.any(axis=1) if week is None else present[:, week])
+    birds = {}
+    for number in here[np.argsort(-now[here], kind="stable")].tolist():
+        code, stays = atlas.codes[number], spells(present[number])
+        if code in sensitivity:
+            status = status_of(stays, week)
+            birds[code] = LocalBird(code, float(now[number]), pattern_of(stays), status)
+    return birds
+
+
+def season_at(
+    species: Species, latitude: float, longitude: float, date: datetime.date | None = None
+) -> Season:
+    atlas = active_atlas()
+    if atlas is None or species.code not in atlas.index:
+        return _unknown("There is no range data for this species yet")
+    number = atlas.index[species.code]
+    of_all = _frequencies(atlas, latitude, longitude, [number] if species.sensitive else [])
+    if of_all is None:
+        return _unknown("This place is outside the mapped area")
+    frequency = of_all[number]
+    week = week_of(date) if date else None
+    present = presence(frequency)
+    stays = spells(present)
+    return Season(
+        pattern=pattern_of(stays),
+        status=status_of(stays, week),
+        frequency=frequency.astype(float).round(6).tolist(),
+        present=present.tolist(),
+        share=float(frequency.mean() if week is None else frequency[week]),
+        words=season_in_words(stays),
+        known=True,
+    )
+
+
+def _unknown(why: str) -> Season:
+    return Season("absent", "absent", [0.0] * WEEKS, [False] * WEEKS, 0.0, why, known=False)
+
+
+def _frequencies(
+    atlas: RangeAtlas, latitude: float, longitude: float, sensitive: list[int]
+) -> Floats | None:
+    """(species, weeks). A sensitive species gets the same answer all over a degree."""
+    cell = atlas.grid.cell_at(latitude, longitude)
+    if cell is None:
+        return None
+    side = CELLS_PER_DEGREE
+    rows, columns = (slice(n - n % side, n - n % side + side) for n in cell)
+    degree = atlas.window((rows, columns))
+    levels = degree[:, cell[0] % side, cell[1] % side]
+    if not levels.any():
+        return None
+    frequency = frequencies(reports(levels), reports(levels).sum(axis=0))
+    if sensitive:
+        coarse = reports(by_whole_degrees(degree[sensitive])[:, 0, 0])
+        frequency[sensitive] = frequencies(coarse, reports(degree).sum(axis=0).mean(axis=(0, 1)))
+    return frequency

@@ -1,0 +1,78 @@
+"""Everything that a species' maps show, from its levels and any expert's range."""
+
+import zlib
+from typing import TypedDict
+
+import numpy as np
+
+from ml_core.ranges import NORTH_AMERICA, WEEKS, RangeAtlas
+from ml_core.ranges.levels import Levels, by_whole_degrees, reports, whole_degree_means
+from ml_core.ranges.mapping import Occurrence, frame_around, occurrence, outlines, resample
+from ml_core.ranges.projection import Frame
+from ml_core.ranges.seasons import frequencies
+from sightings.maps import animation
+from sightings.maps.paths import svg_path
+from sightings.maps.summary import RegionRow, describe_range, region_rows
+from sightings.models import ExpertRange
+from species.models import Species
+
+
+class Drawing(TypedDict):
+    frame: Frame
+    outlines: dict[str, str]
+    """SVG path data by kind of range."""
+    top_frequency: float
+    """What the animation's strongest shade stands for; 0 if there is no animation."""
+    regions: list[RegionRow]
+    words: str
+    model: str
+    observed: list[tuple[str, int]]
+    """Each source's credit, and its sightings of this species."""
+    expert: str
+
+
+def draw(
+    species: Species, atlas: RangeAtlas | None, levels: Levels | None, expert: ExpertRange | None
+) -> tuple[Drawing, bytes]:
+    grid = atlas.grid if atlas else NORTH_AMERICA
+    if atlas is None or levels is None:
+        frequency = np.zeros((*grid.shape, WEEKS))
+    elif species.sensitive:
+        frequency = frequencies(reports(by_whole_degrees(levels)), whole_degree_means(atlas.totals))
+    else:
+        frequency = frequencies(reports(levels), atlas.totals)
+    computed = occurrence(frequency)
+
+    kinds, kinds_grid = computed, grid
+    if expert:
+        kinds_grid = NORTH_AMERICA
+        kinds = np.frombuffer(zlib.decompress(expert.cells), np.uint8).reshape(kinds_grid.shape)
+        if species.sensitive:
+            rows, columns = kinds_grid.shape
+            degrees = kinds.reshape(rows // 2, 2, columns // 2, 2).max(axis=(1, 3))
+            kinds = degrees.repeat(2, axis=0).repeat(2, axis=1)
+    frame = frame_around(kinds_grid, kinds != Occurrence.NONE)
+
+    top, packed = 0.0, b""
+    if computed.any():
+        top = float(np.quantile(frequency[computed > 0].max(axis=-1), 0.95))
+        weekly = resample(grid, frequency / top, frame, animation.PIXELS)
+        packed = animation.pack(animation.shades_of(weekly))
+
+    provenance = atlas.provenance if atlas else {}
+    observed: dict[str, int] = {}
+    for source in provenance.get("sources", []):
+        if count := source["tally"].get(species.code):
+            observed[source["credit"]] = observed.get(source["credit"], 0) + count
+    rings = outlines(kinds_grid, kinds, frame)
+    drawing = Drawing(
+        frame=frame,
+        outlines={kind.name.lower(): svg_path(rings[kind], True) for kind in rings if rings[kind]},
+        top_frequency=float(f"{top:.2g}"),
+        regions=region_rows(kinds_grid, kinds, frequency if grid == kinds_grid else None),
+        words=describe_range(kinds_grid, kinds),
+        model=provenance.get("model", "") if atlas and species.code not in atlas.partial else "",
+        observed=list(observed.items()),
+        expert=expert.credit if expert else "",
+    )
+    return drawing, packed

@@ -1,0 +1,43 @@
+"""Weeks and seasons in a birder's words."""
+
+import calendar
+
+from ml_core.ranges import WEEKS
+from ml_core.ranges.seasons import MIDSUMMER, MIDWINTER, Spell, pattern_of
+
+MONTHS = list(calendar.month_name)[1:]
+_DAYS = ("1\N{EN DASH}7", "8\N{EN DASH}14", "15\N{EN DASH}21", "22\N{EN DASH}{last}")
+_PARTS = ("early ", "mid-", "mid-", "late ")
+
+WEEK_NAMES = [
+    f"{MONTHS[week // 4]} {_DAYS[week % 4].format(last=calendar.mdays[week // 4 + 1])}"
+    for week in range(WEEKS)
+]
+
+
+def time_of(week: int) -> str:
+    return _PARTS[week % 4] + MONTHS[week // 4]
+
+
+def dates_of(stays: list[Spell]) -> str:
+    """Such as “mid-April to late May and early September to mid-October”."""
+    if stays and stays[0].length == WEEKS:
+        return "all year"
+    return " and ".join(
+        " to ".join(dict.fromkeys([time_of(stay.first), time_of(stay.last)])) for stay in stays
+    )
+
+
+def season_in_words(stays: list[Spell]) -> str:
+    pattern = pattern_of(stays)
+    if pattern == "absent":
+        return "Not expected here"
+    if pattern == "resident":
+        return "Here all year"
+    summers = any(stay.covers(MIDSUMMER) for stay in stays)
+    winters = any(stay.covers(MIDWINTER) for stay in stays)
+    if pattern == "passage":
+        return f"Passes through, {dates_of(stays)}"
+    if summers == winters:
+        return f"Here from {dates_of(stays)}"
+    return f"{'Summer' if summers else 'Winter'} visitor, {dates_of(stays)}"
