@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from ml_core.datasets import LabelledPhoto
 from ml_core.geometry import Box
 from ml_core.imaging import MAX_BYTES, UnreadablePhoto
+from ml_core.imaging.limits import TOO_MANY_BYTES
 from ml_core.progress import Progress, silent
-from species.membership import NameTaken, add_species
+from species.membership import MembershipError, add_species
 from species.models import ReferencePhoto, Species
 from species.names import Names, find_taxon, is_loose, site_names
 from species.photo_store import digest_of, store_photo
@@ -46,7 +48,13 @@ def import_photos(
 ) -> ImportReport:
     """A file that is already here keeps its row, so an import can be repeated or resumed."""
     report = ImportReport()
-    species = _species_by_label(photos, add_missing, report)
+    names = site_names()
+    names_a_bird = cache(lambda label: bool(names.candidates(label) or find_taxon(label)))
+    photos = [
+        replace(one, label=next(filter(names_a_bird, (one.label, *one.other_labels)), one.label))
+        for one in photos
+    ]
+    species = _species_by_label(photos, names, add_missing, report)
     for start in range(0, len(photos), _BATCH):
         progress("Importing photos", start, len(photos))
         batch = [photo for photo in photos[start : start + _BATCH] if photo.label in species]
@@ -56,9 +64,8 @@ def import_photos(
 
 
 def _species_by_label(
-    photos: Sequence[LabelledPhoto], add_missing: bool, report: ImportReport
+    photos: Sequence[LabelledPhoto], names: Names, add_missing: bool, report: ImportReport
 ) -> dict[str, Species]:
-    names = site_names()
     by_code = {species.code: species for species in Species.objects.all()}
     found = {}
     for label, count in Counter(photo.label for photo in photos).items():
@@ -67,7 +74,7 @@ def _species_by_label(
             if (taxon := find_taxon(label)) and taxon.code not in by_code:
                 try:
                     by_code[taxon.code] = add_species(taxon)
-                except NameTaken as error:
+                except MembershipError as error:
                     report.unknown_species[f"“{label}”: {error}"] = count
                     continue
                 report.new_species.append(taxon.common_name)
@@ -126,7 +133,7 @@ def _import_batch(
 
 def _digest(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
-        raise UnreadablePhoto(f"The file is larger than {MAX_BYTES // 10**6} MB.")
+        raise UnreadablePhoto(TOO_MANY_BYTES)
     return digest_of(path.read_bytes())
 
 

@@ -44,10 +44,12 @@ def _photo(folder: Path, row: dict[str, str], where: str) -> LabelledPhoto:
     if split is None:
         raise DatasetError(f"{where}: the split is “{row['split']}”; write train or test.")
     described = read_appearance(first("sourcelabel", *_SPECIES))
+    label, *other_labels = filter(None, map(row.get, _SPECIES))
     sex = first("sex").lower()
     return LabelledPhoto(
         path=inside(folder, first(*_FILE)),
-        label=first(*_SPECIES),
+        label=label,
+        other_labels=tuple(other_labels),
         source=first("source") or folder.name,
         split=split,
         sex=read_appearance(_INITIALS.get(sex, sex))["sex"] or described["sex"],
@@ -67,7 +69,7 @@ def _rows(table: Path, text: str) -> Iterator[tuple[int, dict[str, str]]]:
             header = _columns(next(csv.reader([line], delimiter=delimiter), []))
             if not set(header) & set(_FILE) or not set(header) & set(_SPECIES):
                 continue
-            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
             for cells in reader:
                 number = header_line + reader.line_num
                 cells = [cell.strip() for cell in cells]

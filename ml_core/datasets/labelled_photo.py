@@ -13,14 +13,16 @@ class DatasetError(Exception):
 class LabelledPhoto:
     """A photo and what its collection says of it. Text that is unknown is empty.
 
-    ``label`` is the species in the collection's own words. ``original`` is shared by photos cut
-    from one exposure. ``parts`` is (12, 2), NaN where hidden.
+    ``label`` is the species in the collection's own words; where it names no species, one of
+    ``other_labels`` may. ``original`` is shared by photos cut from one exposure. ``parts`` is
+    (12, 2), NaN where hidden.
     """
 
     path: Path
     label: str
     source: str
     split: str = "train"
+    other_labels: tuple[str, ...] = ()
     original: str = ""
     box: Box | None = None
     parts: Floats | None = None

@@ -3,7 +3,7 @@
 import re
 from typing import TypedDict
 
-_SEXES = {"female": r"female", "male": r"(?<![a-z])male"}
+_SEXES = {"female": r"female", "male": r"(?<![a-z])males?(?![a-z])"}
 _AGES = {
     "adult": r"(?<!sub)(?<!sub )adult",
     "immature": r"immature|sub ?adult|(first|second|third|1st|2nd|3rd) (winter|summer|year)",

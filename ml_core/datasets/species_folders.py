@@ -10,7 +10,7 @@ _SPLIT_FOLDERS = {"train": "train", "val": "train", "valid": "train", "test": "t
 
 
 def read_species_folders(folder: Path) -> list[LabelledPhoto]:
-    """Photos that lie in ``folder`` itself take its name as their label."""
+    """The label is the outermost folder's name. Deeper folders, and ``folder``, are the others."""
     photos = []
     for path in sorted(folder.rglob("*")):
         names = path.relative_to(folder).parts
@@ -23,10 +23,12 @@ def read_species_folders(folder: Path) -> list[LabelledPhoto]:
             if name.lower() in _SPLIT_FOLDERS:
                 split = _SPLIT_FOLDERS[name.lower()]
                 folders.remove(name)
+        label, *other_labels = *folders, folder.name
         photos.append(
             LabelledPhoto(
                 path=path,
-                label=folders[0] if folders else folder.name,
+                label=label,
+                other_labels=tuple(other_labels),
                 source=folder.name,
                 split=split,
                 **read_appearance(" ".join([*folders, path.stem])),
