@@ -1,6 +1,7 @@
 """Adding species to the guide, merging two, and removing one."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from species.models import Fetch, RetiredCode, Species
 from species.sensitive import sensitive_by_default
@@ -8,8 +9,8 @@ from species.signals import species_merging
 from species.taxonomy import Taxon
 
 
-class NameTaken(Exception):
-    """Another species of the guide already has that name."""
+class MembershipError(Exception):
+    """The change would clash with, or lose, something in the guide; the message says what."""
 
 
 @transaction.atomic
@@ -17,7 +18,9 @@ def add_species(taxon: Taxon) -> Species:
     if present := Species.objects.filter(code=taxon.code).first():
         return present
     if Species.objects.filter(common_name=taxon.common_name).exists():
-        raise NameTaken(f"Another species is called {taxon.common_name} here. Rename it first.")
+        raise MembershipError(
+            f"Another species is called {taxon.common_name} here. Rename it first."
+        )
     RetiredCode.objects.filter(code=taxon.code).delete()
     sensitive = sensitive_by_default(taxon.code, taxon.order)
     return Species.objects.create(**taxon._asdict(), sensitive=sensitive)
@@ -27,7 +30,7 @@ def add_species(taxon: Taxon) -> Species:
 def merge_species(old: Species, new: Species) -> None:
     """Give ``new`` the photos, sounds, sets, names, address and answers of ``old``, which goes."""
     if old.pk == new.pk:
-        raise ValueError("A species cannot be merged into itself.")
+        raise MembershipError("A species cannot be merged into itself.")
     old.photos.update(species=new, is_lead=False)
     old.recordings.update(species=new)
     fetched = Fetch.objects.filter(species=new).values("key")
@@ -50,3 +53,17 @@ def remove_species(codes: list[str]) -> None:
     """Delete species with all that belongs to them, so that no newer guide brings them back."""
     RetiredCode.objects.bulk_create([RetiredCode(code) for code in codes], ignore_conflicts=True)
     Species.objects.filter(code__in=codes).delete()
+
+
+def keep_only(codes: list[str]) -> int:
+    """Remove every other species and say how many went. No photo or recording is ever lost."""
+    others = Species.objects.exclude(code__in=codes)
+    with_media = others.filter(Q(photos__isnull=False) | Q(recordings__isnull=False)).distinct()
+    if names := [species.common_name for species in with_media]:
+        raise MembershipError(
+            f"{len(names)} of the species to remove have photos or recordings here, such as "
+            f"{names[0]}. Delete those species in the admin first, or start from a new site."
+        )
+    removed = list(others.values_list("code", flat=True))
+    remove_species(removed)
+    return len(removed)

@@ -38,8 +38,10 @@ class Part(NamedTuple):
 
 # In the order of loading: each may refer to those before it.
 DATABASE_PARTS = (
-    Part("species", "species.guide"),
+    Part("species", "species.guide.catalogue"),
     Part("sightings", "sightings.guide"),
     Part("plates", "fieldmarks.plates.guide"),
     Part("fieldmarks", "fieldmarks.guide"),
+    Part("sets", "species.guide.sets"),
 )
+MEDIA = Part("media", "species.guide.media")

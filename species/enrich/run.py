@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from ml_core.progress import Progress, silent
+from species.enrich import KINDS, PHOTOS_A_SPECIES
 from species.enrich.http import Missing, Refused, Unreachable
 from species.enrich.inaturalist import INaturalist
 from species.enrich.source import Source
@@ -14,8 +15,6 @@ from species.enrich.xeno_canto import XenoCanto
 from species.locks import try_lock
 from species.models import Species
 
-KINDS = ("photos", "text", "sound")
-PHOTOS_A_SPECIES = 50
 _FAILURES_IN_A_ROW = 3
 
 

@@ -84,6 +84,13 @@ class ReferencePhoto(Licensed):
 
     class Meta:
         verbose_name = "photo"
+        indexes = [
+            models.Index(
+                fields=("species", "-is_lead", "loose_label", "-width", "id"),
+                condition=models.Q(status="accepted"),
+                name="photos_for_display",
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=("species",), condition=models.Q(is_lead=True), name="one_lead_photo"

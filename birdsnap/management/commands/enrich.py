@@ -5,7 +5,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from birdsnap.curation.enriching import NothingChosen, choose_species
 from ml_core.progress import progress_bars
-from species.enrich import KINDS, PHOTOS_A_SPECIES, EnrichBusy, enrich
+from species.enrich import KINDS, PHOTOS_A_SPECIES
+from species.enrich.run import EnrichBusy, enrich
 
 
 class Command(BaseCommand):

@@ -1,0 +1,1 @@
+from tests.outside_services import services  # noqa: F401
