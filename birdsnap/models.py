@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 
 class GuidePart(models.Model):
@@ -13,3 +15,49 @@ class GuidePart(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Job(models.Model):
+    """Something long that a curator asked for. This row is the record; Celery only carries it."""
+
+    class Kind(models.TextChoices):
+        ENRICH = "enrich", "Download photos, text and sound"
+        PHOTOS = "photos", "Import photos"
+        SIGHTINGS = "sightings", "Import sightings"
+        RANGES = "ranges", "Redraw the ranges"
+        TRAIN = "train", "Retrain"
+
+    class State(models.TextChoices):
+        QUEUED = "queued", "Waiting"
+        RUNNING = "running", "Running"
+        DONE = "done", "Done"
+        FAILED = "failed", "Failed"
+        STOPPED = "stopped", "Stopped"
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    kind = models.CharField(max_length=12, choices=Kind)
+    options = models.JSONField(default=dict)
+    files = models.JSONField(default=list)
+    """The names in storage of its uploads, which are deleted when it ends."""
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    report = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    requested_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    created = models.DateTimeField("asked for", auto_now_add=True)
+    finished = models.DateTimeField("ended", null=True)
+
+    class Meta:
+        ordering = ("-created",)
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:birdsnap_job_change", args=[self.pk])
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in self.UNFINISHED

@@ -1,0 +1,13 @@
+from celery import shared_task
+
+from birdsnap.curation import jobs
+
+
+@shared_task(queue="jobs")
+def run_job(job_id: int) -> None:
+    jobs.run(job_id)
+
+
+@shared_task
+def tend_jobs() -> None:
+    jobs.tend()

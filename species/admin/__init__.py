@@ -1,0 +1,1 @@
+from species.admin import catalogue, photos, recordings, releases, sets, site  # noqa: F401
