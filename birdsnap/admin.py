@@ -18,6 +18,7 @@ from species.admin.pages import admin_page, require
 from species.signals import job_requested
 
 admin.site.index_title = "Look after the guide"
+admin.site.enable_nav_sidebar = False  # Photos and their labels need the width.
 post_migrate.connect(grant_curators, sender=apps.get_app_config("birdsnap"))
 
 

@@ -19,7 +19,8 @@ def read_checklist(text: str) -> Checklist:
     Today's eBird names come before the guide's former ones: “Tyto alba” is the Western Barn Owl.
     """
     world, here = taxonomy(), site_names()
-    taxa, unknown = {}, []
+    taxa: dict[str, Taxon] = {}
+    unknown: list[str] = []
     for line in text.splitlines():
         cells = [line, *re.split(r"[,;\t]", line)]
         found = [world.find(cell) for cell in cells]

@@ -39,7 +39,9 @@ class _Stopped(BaseException):
     """Like Ctrl-C, it passes through the job's own error handling."""
 
 
-def start(kind: str, user: Any = None, uploads: Iterable[UploadedFile] = (), **options: Any) -> Job:
+def start(
+    kind: str, user: Any = None, uploads: "Iterable[UploadedFile[bytes]]" = (), **options: Any
+) -> Job:
     """Queue a job, or give the same one if it is already waiting."""
     files = [default_storage.save(f"jobs/{uuid4().hex}/{file.name}", file) for file in uploads]
     waiting = Job.objects.filter(kind=kind, options=options, files=files, state=Job.State.QUEUED)

@@ -117,7 +117,8 @@ class SpeciesAdmin(admin.ModelAdmin[Species]):
                 upload = reverse("admin:species_referencephoto_add", query={"species": species.pk})
                 return redirect(upload)
         query = request.GET.get("q", "")
-        taxa = _search_taxonomy(query)
+        found = _search_taxonomy(query)
+        taxa = found[:_MOST_TAXA_SHOWN]
         here = Species.objects.in_bulk([taxon.code for taxon in taxa], field_name="code")
         return admin_page(
             self,
@@ -125,6 +126,7 @@ class SpeciesAdmin(admin.ModelAdmin[Species]):
             "Add a species",
             "admin/species/species/add.html",
             query=query,
+            more=len(found) - len(taxa),
             matches=[(taxon, here.get(taxon.code)) for taxon in taxa],
         )
 
@@ -159,4 +161,4 @@ def _search_taxonomy(query: str) -> list[Taxon]:
     for index, taxon in enumerate(taxa):
         names += [Searchable(index, taxon.common_name), Searchable(index, taxon.scientific_name)]
         names.append(Searchable(index, taxon.code, is_code=True))
-    return [taxa[index] for index in rank(query, names)[:_MOST_TAXA_SHOWN]]
+    return [taxa[index] for index in rank(query, names)]

@@ -25,7 +25,7 @@ class PhotoAdmin(admin.ModelAdmin[ReferencePhoto]):
     list_editable = ("sex", "age", "plumage")
     list_filter = ("status", "split", "is_lead", "sex", "age")
     list_per_page = 50
-    show_full_result_count = False
+    view_on_site = False
     search_fields = ("photographer", "source")
     search_help_text = "A species, a photographer or a collection."
     actions = ("accept", "reject", "make_lead")

@@ -72,7 +72,7 @@ class Migration(migrations.Migration):
                                 "\\A[a-z0-9]+\\Z", "Use small letters and digits only."
                             )
                         ],
-                        verbose_name="eBird code",
+                        verbose_name="code in eBird",
                     ),
                 ),
                 (
@@ -275,7 +275,7 @@ class Migration(migrations.Migration):
                         choices=[("train", "Learning"), ("test", "Testing only")],
                         default="train",
                         max_length=5,
-                        verbose_name="used for",
+                        verbose_name="purpose",
                     ),
                 ),
                 (

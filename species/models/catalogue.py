@@ -43,7 +43,7 @@ class SpeciesQuerySet(models.QuerySet["Species"]):
     def by_code(self, codes: Iterable[str]) -> dict[str, "Species"]:
         """Each code's species, following merges. Codes that the guide lacks are left out."""
         wanted = set(codes)
-        found = {species.code: species for species in self.filter(code__in=wanted)}
+        found: dict[str, Species] = {one.code: one for one in self.filter(code__in=wanted)}
         if missing := wanted - found.keys():
             merged = self.filter(merged_codes__code__in=missing)
             for species in merged.annotate(asked=models.F("merged_codes__code")):
@@ -67,7 +67,7 @@ class SpeciesQuerySet(models.QuerySet["Species"]):
 
 class Species(models.Model):
     code = models.CharField(
-        "eBird code",
+        "code in eBird",
         max_length=16,
         unique=True,
         validators=[RegexValidator(r"\A[a-z0-9]+\Z", "Use small letters and digits only.")],

@@ -61,7 +61,7 @@ class ReferencePhoto(Licensed):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     width = models.PositiveIntegerField(editable=False)
     height = models.PositiveIntegerField(editable=False)
-    split = models.CharField("used for", max_length=5, choices=Split, default=Split.TRAIN)
+    split = models.CharField("purpose", max_length=5, choices=Split, default=Split.TRAIN)
     status = models.CharField(max_length=8, choices=Status, default=Status.ACCEPTED)
     held_because = models.CharField(max_length=300, blank=True, editable=False)
     original = models.CharField(max_length=200, blank=True, editable=False)
