@@ -1,5 +1,6 @@
 """What is refused, and in which words."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,6 +15,8 @@ DAMAGED = "The photo is damaged or cut short. Copy it from the camera again."
 
 # Pillow's own guard would turn away the photos of a 200 MP phone.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.simplefilter("error", Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # About odd EXIF tags.
 
 
 class UnreadablePhoto(Exception):
