@@ -73,5 +73,10 @@ class Plate(models.Model):
             return f"Sketch: colors from {photos}, shape of a relative"
         return "Outline of a relative: no photos yet"
 
+    @property
+    def merit(self) -> tuple[int, int]:
+        """Of two plates of a species, the one with more is expected to be the better."""
+        return -self.Kind.values.index(self.kind), self.photos_seen
+
     def parts_array(self) -> Floats:
         return np.array([self.parts.get(name, (np.nan, np.nan)) for name in PARTS], dtype=float)

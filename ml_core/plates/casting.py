@@ -17,6 +17,7 @@ FEWEST_PARTS = 5
 # Distances between two birds, in colour and in tokens, that count as 1 when they are added.
 COLOUR_UNIT, TOKEN_UNIT = 40, 0.5
 ALIKE, CLOSELY_ALIKE = 1.25, 0.7
+SAME_EXPOSURE = 0.14
 OTHER_PLUMAGE_COLOUR = 22
 
 
@@ -68,6 +69,12 @@ class Casting:
         ]
         costs = self._unlike[lead] + 0.6 * self._poses[lead] + 0.05 * self._flaws
         alike.sort(key=lambda bird: costs[bird])
+        # One exposure saved twice is still one photo.
+        alike = [
+            bird
+            for place, bird in enumerate(alike)
+            if self._unlike[bird, [lead, *alike[:place]]].min() > SAME_EXPOSURE
+        ]
         close = [bird for bird in alike if costs[bird] < costs[alike[0]] + 0.45]
         return alike[: np.clip(len(close), FEWEST_PHOTOS - 1, MOST_PHOTOS - 1)]
 

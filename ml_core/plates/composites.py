@@ -9,8 +9,9 @@ from ml_core.geometry import PARTS
 from ml_core.plates.alignment import align, canvas_for
 from ml_core.plates.blending import blend
 from ml_core.plates.cutouts import Cutout
+from ml_core.plates.feet import Feet
 from ml_core.plates.finishing import brushed, daylight, framed, inked, over, part_colours
-from ml_core.plates.legs import Feet, draw_legs, measure_legs
+from ml_core.plates.legs import draw_legs, measure_legs
 from ml_core.plates.painting import Painting
 from ml_core.plates.plumages import plumage_name
 from ml_core.plates.silhouette import silhouette
@@ -43,7 +44,7 @@ def paint_composite(lead: Cutout, others: Sequence[Cutout], feet: Feet) -> Paint
     colours = part_colours(lab, alpha, parts)
     lab = inked(lab, alpha, 0.3)
     if legs:
-        room = int(np.sqrt(alpha.sum()) * (0.3 + min(legs.length, 1.35)))
+        room = int(np.sqrt(alpha.sum()) * (0.3 + feet.lengths[1]))
         lab, alpha = _with_room_below(lab, room), _with_room_below(alpha, room)
         drawn = draw_legs(legs, feet, alpha)
         showing = np.argwhere((drawn[1] > 0.9) & (alpha < 0.1))[:, ::-1]

@@ -6,7 +6,6 @@ the perch along.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -14,14 +13,14 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.plates.alignment import Layer, located
 from ml_core.plates.cutouts import Cutout
+from ml_core.plates.feet import Feet
 from ml_core.plates.filters import blur, depth, distance_to, ramp, resize
 from ml_core.plates.outlines import outline_of, values_at
 from ml_core.plates.specimens import LEG
 
-Feet = Literal["toed", "webbed", "tiny"]
+FINENESS = 3
 LONG = 0.42
 """Legs longer than this, against the root of the body's area, show their joint."""
-FINENESS = 3
 
 
 @dataclass(frozen=True)
@@ -55,13 +54,16 @@ def measure_legs(layers: Sequence[Layer]) -> Legs | None:
 
 
 def leg_colour(cutouts: Sequence[Cutout]) -> Floats:
-    """The median over the birds whose legs were cut out, else a neutral horn."""
+    """Over the birds whose legs were cut out, else a neutral horn."""
     colours = []
     for cutout in cutouts:
         bare = (depth(cutout.legs) > 1.2) & (distance_to(cutout.body) > 0.04 * cutout.size)
         if bare.sum() >= 25:
             colours.append(np.median(cutout.lab[bare], axis=0))
-    return np.asarray(np.median(colours, axis=0) if colours else (32.0, 4.0, 6.0))
+    if not colours:
+        return np.array([32.0, 4.0, 6.0])
+    # Shade and the greenery behind pull thin legs toward dark green, so lean the other way.
+    return np.maximum(np.quantile(colours, 0.6, axis=0), (12, 0, 0))
 
 
 def _hip_and_foot(cutout: Cutout) -> tuple[Floats, Floats]:
@@ -78,20 +80,19 @@ def draw_legs(legs: Legs, feet: Feet, body: Floats) -> tuple[Floats, Floats]:
     """Colour and opacity of both legs, to go behind a body with room below it."""
     size = float(np.sqrt(body.sum()))
     outline = outline_of(body > 0.5)
-    hip = outline[np.linalg.norm(outline - legs.hip, axis=1).argmin()]
-    hip = complex(*hip)
-    length = size * (0.05 if feet == "tiny" else np.clip(legs.length, 0.17, 1.35))
+    hip = complex(*outline[np.linalg.norm(outline - legs.hip, axis=1).argmin()])
+    length = size * np.clip(legs.length, *feet.lengths)
     wading = length > LONG * size
-    lean = np.clip(legs.lean, *((0, 0.12) if wading else (0.1, 0.35) if feet == "webbed" else (0.5, 1.2)))
-    width = size * {"toed": 0.034 if wading else 0.029, "webbed": 0.043, "tiny": 0.02}[feet]
-    toe = size * {"toed": 0.2 if wading else 0.15, "webbed": 0.2, "tiny": 0.06}[feet]
+    lean = np.clip(legs.lean, *((0.02, 0.12) if wading else feet.leans))
+    width, toe = size * feet.width, size * feet.toe
+    slope = 1.7 * max(lean - 0.7, 0)
 
     lab = np.zeros((*body.shape, 3), np.float32)
     alpha = np.zeros_like(body)
-    for shift, turn, shade in ((-0.075, 0.14, 0.78), (0.035, -0.04, 1.0)):
+    for shift, turn, shade in ((-0.075, 0.12, 0.78), (0.035, -0.04, 1.0)):
         top = hip + size * shift * np.exp(1j * lean / 2)
         foot = top + length * np.exp(1j * (np.pi / 2 + lean + turn)) - 0.02j * size * (shade < 1)
-        mask = _leg_mask(body.shape, top, foot, width, toe, feet, wading, max(lean - 0.65, 0) * 1.8)
+        mask = _leg_mask(body.shape, top, foot, width, toe, feet.webbed, wading, slope)
         rounded = blur(mask, 0.3 * width)
         lit = rounded - np.roll(rounded, (1, 1), (0, 1))
         light = legs.colour[0] * shade * (0.62 + 0.48 * rounded) + 40 * lit + 3
@@ -108,7 +109,7 @@ def _leg_mask(
     foot: complex,
     width: float,
     toe: float,
-    feet: Feet,
+    webbed: bool,
     wading: bool,
     slope: float,
 ) -> Floats:
@@ -140,8 +141,8 @@ def _leg_mask(
     for end in ends:
         knuckle, claw = 0.55 * end - 0.04j, 1.1 * end + 0.09j
         stroke([foot + reach * at for at in (0, knuckle, end, claw)], [0.9, 0.68, 0.55, 0.15])
-    if feet == "webbed":
+    if webbed:
         cv2.fillPoly(canvas, [np.array([fine(foot + reach * at) for at in (0, *ends)])], 1)
-    hind = 0.2 if feet == "webbed" else 0.35 if wading else 0.6
+    hind = 0.2 if webbed else 0.35 if wading else 0.6
     stroke([foot + reach * hind * at for at in (0, 0.7 + 0.05j, 1 + 0.25j)], [0.9, 0.6, 0.15])
     return resize(canvas.astype(np.float32), shape[1], shape[0])

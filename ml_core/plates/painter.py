@@ -13,9 +13,9 @@ from ml_core.plates.alignment import Canvas
 from ml_core.plates.casting import Casting, shortlist
 from ml_core.plates.composites import FEWEST_PHOTOS, paint_composite
 from ml_core.plates.cutouts import Cutout, cut_out
+from ml_core.plates.feet import Feet
 from ml_core.plates.filters import pixel_grid, resize
 from ml_core.plates.foreground import Foreground
-from ml_core.plates.legs import Feet
 from ml_core.plates.painting import Painting, on_background
 from ml_core.plates.plumages import FEATHERED, colour_distances
 from ml_core.plates.sketches import Shape, paint_sketch
