@@ -16,7 +16,7 @@ class Review:
     """For one species. Photos are named by the start of their digest."""
 
     lead: list[str] = field(default_factory=list)
-    """Photos that should set a plate's pose."""
+    """Photos that should set the plates' poses, in the plates' order."""
     drop: list[str] = field(default_factory=list)
     """Photos to leave out."""
     sketch: list[str] = field(default_factory=list)
@@ -28,7 +28,7 @@ class Review:
         return [each for each in specimens if not each.key.startswith(tuple(self.drop))]
 
     def preferred(self, specimens: Sequence["Specimen"]) -> list[str]:
-        return [each.key for each in specimens if each.key.startswith(tuple(self.lead))]
+        return [each.key for start in self.lead for each in specimens if each.key.startswith(start)]
 
     def allows_composite(self, photos: int) -> bool:
         return all(photos > int(limit) for limit in self.sketch)

@@ -41,15 +41,17 @@ def shortlist(specimens: Sequence[Specimen], wanted: Collection[str] = ()) -> li
 class Casting:
     """A species' cutouts, and how they compare. Birds are named by their index."""
 
-    def __init__(self, cutouts: Sequence[Cutout], preferred: Collection[str] = ()) -> None:
+    def __init__(self, cutouts: Sequence[Cutout], preferred: Sequence[str] = ()) -> None:
         self.cutouts = cutouts
+        self.preferred = preferred
         poses = np.array([normalised(cutout.view.parts) for cutout in cutouts])
         self._poses = pose_distances(poses)
         self._colours, tokens = plumage_distances(cutouts)
         self._unlike = self._colours / COLOUR_UNIT + tokens / TOKEN_UNIT
         self._flaws = np.array([cutout.flaws for cutout in cutouts])
         self._faults = self._flaws + pose_faults(poses) + _foreshortening(cutouts)
-        self._faults -= [100 * (cutout.view.specimen.key in preferred) for cutout in cutouts]
+        bonus = {key: 100 * rank for rank, key in enumerate(reversed(preferred), 1)}
+        self._faults -= [bonus.get(cutout.view.specimen.key, 0) for cutout in cutouts]
 
     def leads(self, birds: Sequence[int]) -> list[int]:
         """Best first: well posed, cleanly cut out, and typical of the rest."""
@@ -98,6 +100,8 @@ class Casting:
 
 def _foreshortening(cutouts: Sequence[Cutout]) -> Floats:
     """A bird seen end on, or whose tail the mask has lost, is short for its bulk."""
-    lengths = np.array([np.linalg.norm(c.landmarks[-1] - c.landmarks[-2]) / c.size for c in cutouts])
+    lengths = np.array(
+        [np.linalg.norm(c.landmarks[-1] - c.landmarks[-2]) / c.size for c in cutouts]
+    )
     lengths = np.nan_to_num(lengths, nan=1)
     return np.asarray(5 * (1 - lengths / np.quantile(lengths, 0.75)).clip(0, 0.4))

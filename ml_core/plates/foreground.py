@@ -52,7 +52,9 @@ class Foreground:
         return _linear_logits(patches, self.leg_weights)
 
 
-def learn_foreground(views: Sequence[View], tokens: Sequence[Floats], rounds: int = 2) -> Foreground:
+def learn_foreground(
+    views: Sequence[View], tokens: Sequence[Floats], rounds: int = 2
+) -> Foreground:
     """Learn from part positions alone, with no drawn masks.
 
     A linear score, taught by the patches at the parts and far from them, gives rough masks. Colour

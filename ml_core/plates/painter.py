@@ -1,6 +1,6 @@
 """From a species' photos to its plates."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -32,10 +32,10 @@ class Painter:
     backbone: Callable[[Pixels], Tokens]
     foreground: Foreground
 
-    def cast(self, specimens: Sequence[Specimen], preferred: Collection[str] = ()) -> Casting | None:
+    def cast(self, specimens: Sequence[Specimen], preferred: Sequence[str] = ()) -> Casting | None:
         """Cut out the best of a species' photos; None if none will do.
 
-        Photos whose keys are ``preferred`` set the pose if they can.
+        Photos whose keys are ``preferred`` set the poses if they can, in that order.
         """
         cutouts = []
         for specimen in shortlist(specimens, preferred):
@@ -65,7 +65,7 @@ class Painter:
             else:
                 break
             birds = casting.in_other_plumage(group, birds)
-        return sorted(paintings, key=_boldness, reverse=True)
+        return paintings if casting.preferred else sorted(paintings, key=_boldness, reverse=True)
 
     def sketch(self, casting: Casting, shape: Shape) -> Painting | None:
         """None if the shape is no use."""
@@ -99,4 +99,5 @@ def _clearly_differs(painting: Painting, others: Sequence[Painting]) -> bool:
 def _boldness(painting: Painting) -> float:
     """Guides show the drake before the duck: the bird of more colour and contrast."""
     colours = painting.colours[FEATHERED]
-    return float(np.nanstd(colours[:, 0]) + np.nanmean(np.hypot(colours[:, 1], colours[:, 2])))
+    contrast, chroma = np.nanstd(colours[:, 0]), np.nanmean(np.hypot(*colours[:, 1:].T))
+    return float(contrast + chroma + 2.5 * len(painting.photos))

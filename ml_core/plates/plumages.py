@@ -47,7 +47,9 @@ def plumage_distances(cutouts: Sequence[Cutout]) -> tuple[Floats, Floats]:
         parts = cutout.view.parts[FEATHERED]
         lab, clear = (resize(each, columns * 7, rows * 7) for each in (cutout.lab, cutout.clear))
         colours.append(at_parts(lab, clear, parts / 2, 0.03 * cutout.size))
-        tokens.append(at_parts(cutout.patches, resize(clear, columns, rows), parts / PATCH - 0.5, 1.2))
+        tokens.append(
+            at_parts(cutout.patches, resize(clear, columns, rows), parts / PATCH - 0.5, 1.2)
+        )
     unit = np.array(tokens) / np.linalg.norm(tokens, axis=-1, keepdims=True)
     unlike = 1 - _mean(np.einsum("apd,bpd->abp", unit, unit), 2)
     return colour_distances(np.array(colours)), np.nan_to_num(unlike, nan=0.5).clip(0)

@@ -34,9 +34,7 @@ def moved(points: Floats, turn: complex, shift: complex) -> Floats:
     return np.stack([result.real, result.imag], -1)
 
 
-def spline_map(
-    on_plate: Floats, in_photo: Floats, slack: Floats, shape: tuple[int, ...]
-) -> Floats:
+def spline_map(on_plate: Floats, in_photo: Floats, slack: Floats, shape: tuple[int, ...]) -> Floats:
     """A thin-plate spline through the landmarks seen in both; slack lets it miss one."""
     height, width = shape[:2]
     scale = max(height, width)
