@@ -61,7 +61,9 @@ export class Card {
     if (!details || species !== this.species) return;
     this.onLookAlikes(details.similar.map(({ code }) => code));
     this.recordings = details.recordings;
-    this.pictures = [...details.photos.slice(0, 5), ...details.plates];
+    const photos = details.photos.slice(0, 5).map((photo) => ({ ...photo, url: photo.thumbnail_url, kind: "photo" }));
+    const plates = details.plates.filter(({ kind }) => kind === "composite" || !photos.length);
+    this.pictures = [...photos, ...plates.map(({ url, plumage, caption }) => ({ url, kind: "plate", caption: plumage, credit: caption }))];
     this.parts.song.hidden = !this.recordings.length;
     this.parts.next.hidden = this.pictures.length < 2;
     if (this.pictures.length) this.#showPicture(this.pictures[0]);
@@ -82,15 +84,15 @@ export class Card {
     Object.assign(this.parts.picture, { src: url, className: kind });
   }
 
-  #showCaption({ label, credit } = this.pictures[0] ?? {}) {
-    this.parts.caption.textContent = [label, credit].filter(Boolean).join(" · ");
+  #showCaption({ caption, credit } = this.pictures[0] ?? {}) {
+    this.parts.caption.textContent = [caption, credit].filter(Boolean).join(" · ");
   }
 
   #playNext() {
     const recording = this.recordings.shift();
     this.recordings.push(recording);
     this.#audio.src = recording.url;
-    this.#showCaption({ label: recording.kind, credit: recording.credit });
-    this.#audio.play().catch(({ name }) => name !== "AbortError" && this.#showCaption({ label: "The recording could not be played." }));
+    this.#showCaption({ caption: recording.kind, credit: recording.credit });
+    this.#audio.play().catch(({ name }) => name !== "AbortError" && this.#showCaption({ caption: "The recording could not be played." }));
   }
 }
