@@ -10,6 +10,8 @@ urlpatterns = [
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("api/v1/", include("recognition.api.urls")),
+    path("api/v1/", include("birdsnap.api.urls")),
+    path("", include("birdsnap.pages.urls")),
     path("", include("recognition.urls")),
     path("", include("species.urls")),
     path("", include("fieldmarks.urls")),

@@ -145,7 +145,9 @@ class SeasonSerializer(Serializer):
     )
     present = ListField(child=BooleanField(), help_text="For the same weeks.")
     text = CharField(source="words", help_text="The season in words.")
-    known = BooleanField(help_text="False where there is no range data: `absent` then says nothing.")
+    known = BooleanField(
+        help_text="False where there is no range data: `absent` then says nothing."
+    )
 
 
 class EllipseSerializer(Serializer):
@@ -160,7 +162,9 @@ class MarkSerializer(Serializer):
     part = ChoiceField(PARTS)
     kind = ChoiceField(FieldMark.Kind.values)
     text = CharField()
-    colors = serializers.SerializerMethodField(help_text="Each species' colour. Null for a pattern.")
+    colors = serializers.SerializerMethodField(
+        help_text="Each species' colour. Null for a pattern."
+    )
     swatches = ListField(child=CharField(), help_text="The measured colours, as `#rrggbb`.")
     held = FloatField(help_text="The share of photos that it got right without learning from them.")
     approved = BooleanField(help_text="By a curator. Otherwise it is only computed.")

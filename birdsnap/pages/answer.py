@@ -65,7 +65,10 @@ def view_of(identification: dict[str, Any], candidates: list[dict[str, Any]]) ->
         picture = identification["photos"][0]["picture"]
         top_two = TopTwo(
             pair,
-            [(side, plate_figure(side.plate, marks) if side.plate else None) for side in pair.sides],
+            [
+                (side, plate_figure(side.plate, marks) if side.plate else None)
+                for side in pair.sides
+            ],
             photo_figure(picture, size, box, identification["parts"], marks),
         )
     return AnswerView(
@@ -95,4 +98,6 @@ def title_of(identification: dict[str, Any], confirmed: Species | None) -> str:
     name: str = identification["results"][0]["common_name"]
     if identification["verdict"] == "confident":
         return name
-    return capfirst(identification["group"]["name"]) if identification["group"] else f"Perhaps {name}"
+    return (
+        capfirst(identification["group"]["name"]) if identification["group"] else f"Perhaps {name}"
+    )

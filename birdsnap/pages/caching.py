@@ -1,4 +1,4 @@
-"""Keeps finished pages for exactly as long as the database does not change."""
+"""Keeps finished pages for up to a minute, while the database does not change."""
 
 import hashlib
 from collections.abc import Callable

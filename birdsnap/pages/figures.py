@@ -60,7 +60,9 @@ def photo_figure(
     """Close on the bird, and within the photo as far as it can be."""
     view = _square_round(bird or Box(0, 0, *size))
     x, y = (
-        min(max(start, 0), length - view.width) if view.width < length else (length - view.width) / 2
+        min(max(start, 0), length - view.width)
+        if view.width < length
+        else (length - view.width) / 2
         for start, length in zip(view[:2], size, strict=True)
     )
     view = view._replace(x=round(x), y=round(y))

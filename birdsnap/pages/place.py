@@ -11,6 +11,7 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from birdsnap.pages.gazetteer.towns import nearest_town
+from recognition.inputs import DegreesField
 
 PLACE_COOKIE = "place"
 
@@ -42,19 +43,9 @@ class Place(NamedTuple):
         return {"lat": str(self.latitude), "lon": str(self.longitude)}
 
 
-class Degrees(serializers.FloatField):
-    def to_internal_value(self, data: Any) -> float:
-        value = super().to_internal_value(data)
-        if not math.isfinite(value):
-            self.fail("invalid")
-        return value
-
-
 class PlaceQuery(serializers.Serializer[Any]):
-    lat = Degrees(min_value=-90, max_value=90, required=False, help_text="Degrees north.")
-    lon = Degrees(
-        min_value=-180, max_value=180, required=False, help_text="Degrees east, so -71 in Boston."
-    )
+    lat = DegreesField(90, required=False, help_text="Degrees north.")
+    lon = DegreesField(180, required=False, help_text="Degrees east; negative in the Americas.")
     date = serializers.DateField(required=False, help_text="Only the time of year matters.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -35,7 +35,9 @@ def with_titles(identifications: list[dict[str, Any]]) -> list[tuple[dict[str, A
     confirmed = Species.objects.by_code(
         filter(None, (one["confirmed_species"] for one in identifications))
     )
-    return [(one, title_of(one, confirmed.get(one["confirmed_species"]))) for one in identifications]
+    return [
+        (one, title_of(one, confirmed.get(one["confirmed_species"]))) for one in identifications
+    ]
 
 
 @register.filter
@@ -45,5 +47,5 @@ def place_of(identification: dict[str, Any]) -> Place | None:
 
 
 @register.filter
-def from_iso(text: str | None) -> datetime.datetime | None:
-    return datetime.datetime.fromisoformat(text) if text else None
+def from_iso(text: str) -> datetime.date:
+    return datetime.date.fromisoformat(text)

@@ -42,7 +42,9 @@ class Choices:
 
     def listing(self) -> Listing:
         place = self.here.place if self.uses_place else None
-        return list_birds(set_slug=self.set_slug, order=self.order, place=place, date=self.here.date)
+        return list_birds(
+            set_slug=self.set_slug, order=self.order, place=place, date=self.here.date
+        )
 
 
 @require_safe
@@ -64,7 +66,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "count": len(listing.birds),
         "sections": sections(listing, choices.order, choices.here.query),
         "movements": MOVEMENTS if listing.local else {},
-        "wheel_url": reverse("wheel", query={key: value for key, value in carried.items() if value}),
+        "wheel_url": reverse(
+            "wheel", query={key: value for key, value in carried.items() if value}
+        ),
     }
     return render(request, "pages/home.html", context)
 

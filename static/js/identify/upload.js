@@ -6,13 +6,18 @@ import { startAnswer } from "./answer.js";
 import { onPhotosChosen } from "./choosing.js";
 
 const form = document.querySelector("#upload");
-const { preview, progress, problem } = partsOf(form, "upload");
+const { preview, stage, progress, problem } = partsOf(form, "upload");
 
 function refusalOf(files) {
   const { maxPhotos, maxMegabytes } = form.dataset;
   if (files.length > maxPhotos) return `Send at most ${maxPhotos} photos of one bird at a time.`;
-  const large = files.find((file) => file.size > maxMegabytes * 2 ** 20);
+  const large = files.find((file) => file.size > maxMegabytes * 1e6);
   return large && `${large.name} is larger than the limit of ${maxMegabytes} MB.`;
+}
+
+function onProgress(share) {
+  progress.value = share;
+  stage.textContent = share < 1 ? "Sending your photo…" : "Looking closely…";
 }
 
 async function send(files) {
@@ -24,9 +29,10 @@ async function send(files) {
   body.append("csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value);
   for (const file of files) body.append("photo", file);
   Object.assign(preview, { hidden: true, onload: () => (preview.hidden = false), src: URL.createObjectURL(files[0]) });
+  onProgress(0);
   form.classList.add("sending");
   try {
-    const { page, url, status } = await requestPage(form.action, { body, onProgress: (share) => (progress.value = share) });
+    const { page, url, status } = await requestPage(form.action, { body, onProgress });
     if (page?.querySelector("#identification")) return showAnswer(page, url);
     if (page?.querySelector("#upload")) updateRegions(page);
     else problem.textContent = `The site could not take the photo (error ${status}). Please try again.`;
