@@ -110,3 +110,16 @@ def name_colours(lab: Floats) -> Ints:
 def colour_word(colour: str) -> str:
     """The word for ``#rrggbb``."""
     return COLOUR_WORDS[int(name_colours(from_hex(colour)))]
+
+
+def shaded_word(word: str, lab: Floats) -> str:
+    """The word, qualified where this colour is at the edge of what it means: "dark gray"."""
+    light, chroma = lab[0], np.hypot(lab[1], lab[2])
+    shades = {
+        "dark gray": light < 40,
+        "pale gray": light > 60,
+        "grayish white": light < 80,
+        "dark brown": light < 28,
+        "pale yellow": chroma < 45,
+    }
+    return next((shade for shade, holds in shades.items() if holds and shade.endswith(word)), word)

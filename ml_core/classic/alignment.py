@@ -24,6 +24,11 @@ OUTLINE = [
 ]
 
 
+def cell_centres(size: int) -> Points:
+    """The middles of the crop's cells of this size: (rows, columns)."""
+    return np.add.outer(1j * np.arange(size / 2, HEIGHT, size), np.arange(size / 2, WIDTH, size))
+
+
 def as_points(parts: Floats) -> Points:
     return np.asarray(parts[..., 0] + 1j * parts[..., 1], np.complex128)
 
@@ -52,10 +57,6 @@ class Alignment(NamedTuple):
     def to_photo(self, points: Points | complex) -> Points:
         offsets = np.asarray(points) - FIRST_PART
         return self.origin + self.step * (offsets.conj() if self.mirrored else offsets)
-
-    def to_crop(self, points: Points | complex) -> Points:
-        offsets = (np.asarray(points) - self.origin) / self.step
-        return FIRST_PART + (offsets.conj() if self.mirrored else offsets)
 
 
 class Pose:

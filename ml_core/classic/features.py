@@ -41,7 +41,14 @@ def hog(crops: Pixels) -> Floats:
 
 
 class ColourHistograms:
-    """Square roots of the shares of 32 colours, which k-means finds in CIELAB near the parts."""
+    """Square roots of the shares of 32 colours, which k-means finds in CIELAB near the parts.
+
+    With a ``softness``, in CIELAB units, a pixel also counts toward the colours near its own, so
+    that a change of light does not move it to an unrelated bin.
+    """
+
+    def __init__(self, softness: float = 0) -> None:
+        self.softness = softness
 
     def fit(self, birds: Sequence[Bird], samples: int = 6000) -> "ColourHistograms":
         from sklearn.cluster import KMeans
@@ -61,10 +68,16 @@ class ColourHistograms:
         kmeans = KMeans(COLOURS, n_init=1, max_iter=20, random_state=0).fit(lab)
         self.palette_: Floats = kmeans.cluster_centers_
         self._lookup = kmeans.predict(colour_cube()).astype(np.uint8)
+        gaps = (self.palette_[:, None] - self.palette_) * [0.5, 1, 1] / (self.softness or 1e-6)
+        nearness = np.exp(-np.minimum((gaps**2).sum(axis=2) / 2, 40))
+        self._sharing = (nearness / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
         return self
 
     def __call__(self, crops: Pixels) -> Floats:
-        return _count_colours(crops, self._lookup).reshape(len(crops), CELL_COUNT * COLOURS)
+        shares = _count_colours(crops, self._lookup).reshape(-1, COLOURS)
+        if self.softness:
+            shares = shares @ self._sharing
+        return np.sqrt(shares).reshape(len(crops), CELL_COUNT * COLOURS)
 
 
 @cache
@@ -94,7 +107,7 @@ def _count_colours(crops: Pixels, lookup: Ints) -> Floats:
             coarse = 128 + fine // 32 * 8 + fine % 16 // 2
             for colour in range(COLOURS):
                 cells[coarse, colour] += cells[fine, colour] / 4
-    return np.sqrt(shares)
+    return shares
 
 
 @njit(cache=True, nogil=True, fastmath=True)

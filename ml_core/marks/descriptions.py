@@ -1,0 +1,131 @@
+"""Putting a difference into words, from what can be measured inside its ellipse."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ml_core.arrays import Bools, Floats, Ints
+from ml_core.classic.features import colour_cube
+from ml_core.colours import COLOUR_WORDS, name_colours, shaded_word, to_hex
+from ml_core.geometry import PART_INDEX, PARTS
+from ml_core.marks.placement import Placement
+from ml_core.marks.surfaces import Samples, Surfaces
+from ml_core.marks.validation import class_mean, merit
+
+FEWEST_SAMPLES = 4
+LEAST_EXCESS = 0.12
+"""How much more of the ellipse a colour must fill in one species than in the other."""
+LEAST_COLOUR_GAP = 18
+"""Between the swatches, in CIELAB: two words for nearly one colour are no difference."""
+LEAST_TONE_GAP = 18
+LEAST_MARKINGS_RATIO = 1.6
+LEAST_LENGTH_RATIO = 1.15
+
+# Light comes from above, and a person allows for that: a shaded white belly is not called gray.
+_SHADE = {"belly": 1.25, "breast": 1.15, "throat": 1.15, "back": 0.95, "crown": 0.95}
+# A vivid colour catches the eye, and a drab one is often only its shadow or its blurred edge.
+_DRAB = {"black": 0.8, "white": 0.8, "rufous": 0.9, "gray": 0.5, "brown": 0.6, "buff": 0.55}
+_SALIENCE = np.array([{"olive": 0.6, **_DRAB}.get(word, 1) for word in COLOUR_WORDS])
+_FOLIAGE = [COLOUR_WORDS.index(word) for word in ("olive", "green")]
+_LENGTHS = {"beak": (("beak", "eye"), ("eye", "nape")), "tail": (("tail", "back"), ("back", "eye"))}
+
+
+class Description(NamedTuple):
+    phrases: tuple[str, str]
+    measure: Floats
+    """What the words claim, on each bird: higher in the first species, NaN where unseen."""
+    boldness: float
+    """How plain the difference is to the eye, from 0 to 1."""
+    colours: tuple[str, ...] = ()
+    swatches: tuple[str, ...] = ()
+
+
+def describe(
+    kind: str, placement: Placement, surfaces: Surfaces, is_first: Bools
+) -> Description | None:
+    """The words that best part the two species here, or None if none can be measured."""
+    samples = surfaces.sample(placement.points)
+    # The sentence names one part, so it must be true of that part and not of its neighbour.
+    seen = samples.on_bird & placement.on_part
+    seen &= seen.sum(axis=1, keepdims=True) >= FEWEST_SAMPLES
+    if min(seen.any(axis=1)[members].mean() for members in (is_first, ~is_first)) < 0.5:
+        return None
+    part = PARTS[placement.part]
+    colours = _colours(part, samples, seen, is_first)
+    if kind == "color":
+        return colours
+    options = list(_patterns(part, samples, seen, surfaces, is_first))
+    options += [colours._replace(colours=())] if colours else []
+    everyone = np.ones_like(is_first)
+    return max(options, key=lambda d: float(merit(d.measure, is_first, everyone)), default=None)
+
+
+def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Description | None:
+    """The colour that each species has most of beyond the other."""
+    lab, words, nearly = _in_even_light(_SHADE.get(part, 1))
+    names = words[samples.colours]
+    sides = seen & is_first[:, None], seen & ~is_first[:, None]
+    shares = [np.bincount(names[side], None, len(COLOUR_WORDS)) / side.sum() for side in sides]
+    excess = shares[0] - shares[1]
+    if part in ("beak", "leg"):
+        excess[_FOLIAGE] = 0
+    salient = np.where(np.abs(excess) >= LEAST_EXCESS, excess * _SALIENCE, 0)
+    if not salient.min() < 0 < salient.max():
+        return None
+    named = int(salient.argmax()), int(salient.argmin())
+    swatches = [
+        np.median(lab[samples.colours[side & (names == word)]], axis=0)
+        for word, side in zip(named, sides, strict=True)
+    ]
+    gap = float(np.linalg.norm(swatches[0] - swatches[1]))
+    if gap < LEAST_COLOUR_GAP:
+        return None
+
+    def phrase(side: int) -> str:
+        """Where the other bird's colour is this one's too, say so: "black with red"."""
+        own, rival = named[side], named[1 - side]
+        ground = f"{COLOUR_WORDS[rival]} with " if shares[side][rival] > shares[side][own] else ""
+        return ground + shaded_word(COLOUR_WORDS[own], swatches[side])
+
+    one, other = (np.sqrt(class_mean(nearly[word, samples.colours], seen)) for word in named)
+    return Description(
+        phrases=(phrase(0), phrase(1)),
+        measure=one - other,
+        boldness=min(gap / 70, 1),
+        colours=tuple(COLOUR_WORDS[word] for word in named),
+        swatches=tuple(to_hex(swatch) for swatch in swatches),
+    )
+
+
+@cache
+def _in_even_light(gain: float) -> tuple[Floats, Ints, Floats]:
+    """The colour cube brightened by ``gain``, its words, and how nearly each has each word."""
+    lab = np.minimum(colour_cube() * gain, 100)
+    nudges = np.vstack([np.zeros(3), np.diag([10, 5, 5]), -np.diag([10, 5, 5])])
+    words = name_colours(lab + nudges[:, None])
+    return lab, words[0], (words == np.arange(len(COLOUR_WORDS))[:, None, None]).mean(axis=1)
+
+
+def _patterns(
+    part: str, samples: Samples, seen: Bools, surfaces: Surfaces, is_first: Bools
+) -> Iterator[Description]:
+    """Differences of length, of markings and of tone, each only if it is large enough to see."""
+    measures = [(class_mean(samples.lab[..., 0], seen), LEAST_TONE_GAP, "paler", "darker")]
+    if part in _LENGTHS:
+        length, yardstick = (
+            np.abs(surfaces.points[:, PART_INDEX[one]] - surfaces.points[:, PART_INDEX[other]])
+            for one, other in _LENGTHS[part]
+        )
+        ratio = np.log((length + 1) / (yardstick + 1))
+        measures.append((ratio, np.log(LEAST_LENGTH_RATIO), "longer", "shorter"))
+    # On and beside the bill, its own edges would pass for markings.
+    if part not in ("beak", "forehead", "throat", "leg"):
+        markings = np.log(class_mean(samples.markings, seen) + 0.5)
+        measures.append((markings, np.log(LEAST_MARKINGS_RATIO), "boldly marked", "plainer"))
+    for measure, least, more, less in measures:
+        gap = float(class_mean(measure, is_first) - class_mean(measure, ~is_first))
+        if abs(gap) >= least:
+            phrases = (more, less) if gap > 0 else (less, more)
+            yield Description(phrases, np.sign(gap) * measure, min(abs(gap) / least / 3, 1))

@@ -1,0 +1,161 @@
+"""Finding up to three reliable, distinct marks between two species."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ml_core.arrays import Floats
+from ml_core.geometry import PARTS
+from ml_core.marks.candidates import Candidate, learn_candidates
+from ml_core.marks.descriptions import Description, describe
+from ml_core.marks.examples import choose_examples
+from ml_core.marks.placement import Placement, place
+from ml_core.marks.plumages import COLOURED_PARTS, Flock, Specimen, likest_plumages
+from ml_core.marks.results import Mark, PairMarks
+from ml_core.marks.surfaces import Surfaces
+from ml_core.marks.validation import (
+    EVERY_PHOTO,
+    FOLDS,
+    Folds,
+    accuracy,
+    class_mean,
+    lower_bound,
+    merit,
+    midpoint,
+    outcomes,
+)
+
+MOST_MARKS = 3
+MOST_OVERLAP = 0.05
+SHORTLIST = 50
+LEAST_ON_BIRD = 0.6
+BOLDNESS_WEIGHT = 0.12
+LEADERS = 3
+"""Tested on each fold, since one alone makes a noisy estimate."""
+LEAST_HELD_BY_BEST = 0.75
+LEAST_WORDS_MERIT = 0.72
+LEAST_HELD = 0.78
+LEAST_HELD_BOUND = 0.68
+
+
+@dataclass(eq=False)
+class Finding:
+    """A candidate that lies on the bird and can be put into words."""
+
+    candidate: Candidate
+    placement: Placement
+    description: Description
+    words_merit: Floats
+    """In each view."""
+
+
+def find_marks(first: Sequence[Specimen], second: Sequence[Specimen]) -> PairMarks:
+    """Each species needs ``FEWEST_PHOTOS``. List one photographer's photos together."""
+    flocks = likest_plumages(first, second)
+    return PairMarks((flocks[0].plumage, flocks[1].plumage), Search(*flocks).marks())
+
+
+class Search:
+    def __init__(self, first: Flock, second: Flock) -> None:
+        self.specimens = first.specimens + second.specimens
+        self.colours = np.concatenate([first.colours, second.colours])
+        self.folds = Folds(len(first.specimens), len(second.specimens))
+        self.surfaces = Surfaces([specimen.surface for specimen in self.specimens])
+        self.candidates = learn_candidates(self.surfaces, self.folds)
+        self._findings: dict[Candidate, Finding | None] = {}
+
+    def marks(self) -> list[Mark]:
+        """The marks chosen with every photo, each kept only if choosing that way holds up.
+
+        The ranking is made again with each fold unseen, and its best are tested on that fold: the
+        best of all, or the pair has no mark, and the best on each mark's part. A mark is credited
+        with the lower of that accuracy and its own.
+        """
+        if not self.candidates:
+            return []
+        is_first = self.folds.is_first
+        scores = np.array([candidate.scores for candidate in self.candidates])
+        merits = merit(scores, is_first, self.folds.visible)
+        if merits[:, EVERY_PHOTO].max() < LEAST_HELD_BY_BEST:
+            return []
+        *rankings, ranking = (self._rank(merits[:, view], view) for view in range(FOLDS + 1))
+        if self._nested_accuracy(rankings) < LEAST_HELD_BY_BEST:
+            return []
+
+        kept: list[tuple[Finding, float]] = []
+        for finding in ranking:
+            place = finding.placement
+            if finding.words_merit[EVERY_PHOTO] < LEAST_WORDS_MERIT or any(
+                place.part == better.placement.part
+                or place.tanimoto(better.placement) > MOST_OVERLAP
+                for better, _ in kept
+            ):
+                continue
+            own = self._outcomes(finding, EVERY_PHOTO)
+            on_part = [[f for f in ranked if f.placement.part == place.part] for ranked in rankings]
+            held = min(self._nested_accuracy(on_part), float(accuracy(own, is_first)))
+            photos = 4 / (1 / np.bincount(is_first[~np.isnan(own)])).sum()
+            if held >= LEAST_HELD and lower_bound(held, photos) >= LEAST_HELD_BOUND:
+                kept.append((finding, held))
+            if len(kept) == MOST_MARKS:
+                break
+        return [self._mark(finding, held) for finding, held in kept]
+
+    def _rank(self, merits: Floats, view: int) -> list[Finding]:
+        """The best first: by the POOF, by how well its words hold, and a little by boldness."""
+        worth = {}
+        for index in np.argsort(-merits)[:SHORTLIST]:
+            if found := self._examine(self.candidates[index]):
+                words = found.words_merit[view] + BOLDNESS_WEIGHT * found.description.boldness
+                worth[found] = merits[index] + words
+        return sorted(worth, key=lambda found: -worth[found])
+
+    def _nested_accuracy(self, rankings: Sequence[list[Finding]]) -> float:
+        """Of each ranking's leaders on the fold that it never saw. Having none counts as a guess."""
+        right = np.full(len(self.specimens), 0.5)
+        for view, ranking in enumerate(rankings):
+            if leaders := [self._outcomes(finding, view) for finding in ranking[:LEADERS]]:
+                unseen = ~self.folds.visible[view]
+                right[unseen] = class_mean(np.transpose(leaders), np.array(True))[unseen]
+        return float(accuracy(right, self.folds.is_first))
+
+    def _outcomes(self, finding: Finding, view: int) -> Floats:
+        scores, is_first = finding.candidate.scores[view], self.folds.is_first
+        return outcomes(scores, midpoint(scores, is_first, self.folds.visible[view]), is_first)
+
+    def _examine(self, candidate: Candidate) -> Finding | None:
+        if candidate not in self._findings:
+            self._findings[candidate] = None
+            placement, is_first = place(candidate, self.surfaces), self.folds.is_first
+            if placement.on_bird >= LEAST_ON_BIRD and (
+                words := describe(candidate.kind, placement, self.surfaces, is_first)
+            ):
+                words_merit = merit(words.measure, is_first, self.folds.visible)
+                self._findings[candidate] = Finding(candidate, placement, words, words_merit)
+        return self._findings[candidate]
+
+    def _mark(self, finding: Finding, held: float) -> Mark:
+        candidate, placement, words = finding.candidate, finding.placement, finding.description
+        is_first, part = self.folds.is_first, PARTS[placement.part]
+        scores = candidate.scores[EVERY_PHOTO]
+        # An example must bear out the words as well as the POOF.
+        everyone = self.folds.visible[EVERY_PHOTO]
+        true = outcomes(words.measure, midpoint(words.measure, is_first, everyone), is_first) == 1
+        shown = ~np.isnan(scores)
+        firsts, seconds = (
+            members & true if (members & true).any() else members
+            for members in (shown & is_first, shown & ~is_first)
+        )
+        other_colours = self.colours[:, [name != part for name in COLOURED_PARTS]]
+        one, other = choose_examples(scores, other_colours, self.surfaces.points, firsts, seconds)
+        return Mark(
+            part=part,
+            kind=candidate.kind,
+            region=placement.region,
+            phrases=words.phrases,
+            colours=words.colours,
+            swatches=words.swatches,
+            held=round(held, 3),
+            examples=(self.specimens[one].key, self.specimens[other].key),
+        )
