@@ -11,10 +11,10 @@ from ml_core.imaging.decoder import Decoder, Source, stream
 from ml_core.imaging.jpeg import JpegDecoder
 from ml_core.imaging.limits import MAX_BYTES, TOO_MANY_BYTES, UnreadablePhoto, reading
 from ml_core.imaging.photo import Photo
+from ml_core.imaging.png import PngDecoder
 from ml_core.imaging.standard import (
     AvifDecoder,
     HeifDecoder,
-    PngDecoder,
     StandardDecoder,
     TiffDecoder,
 )

@@ -3,14 +3,17 @@
 import math
 import re
 import struct
+from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from PIL import ExifTags, Image
 
 from ml_core.imaging import colour
 from ml_core.imaging.decoder import Decoded, Decoder, Metadata, Source, ToSrgb, stream
 from ml_core.imaging.limits import check_size
+
+Result = TypeVar("Result")
 
 _UNCALIBRATED = 0xFFFF
 _INTEROPERABILITY_INDEX = 1
@@ -20,23 +23,41 @@ class StandardDecoder(Decoder):
     def __init__(self, source: Source, format_name: str) -> None:
         self._source = source
         self._formats = [format_name]
-        with stream(source) as file:
+        self._persevering(self._open)
+
+    def decode(self, scale: float) -> Decoded:
+        image = self._persevering(lambda: self._load_scaled(scale))
+        finest = image.width * image.height >= self.size[0] * self.size[1]
+        pixels = self._eight_bit(image)
+        return Decoded.covering(self.size, pixels, self._to_srgb(image, pixels.mode), finest=finest)
+
+    def _open(self) -> None:
+        with stream(self._source) as file:
             image = Image.open(file, formats=self._formats)
             check_size(*image.size)
             self.size = image.size
             self._read_header(image, file)
 
-    def decode(self, scale: float) -> Decoded:
+    def _load_scaled(self, scale: float) -> Image.Image:
         with stream(self._source) as file:
             image = Image.open(file, formats=self._formats)
-            image.draft(None, self._scaled_size(scale))
+            image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
             image.load()
-        finest = image.width * image.height >= self.size[0] * self.size[1]
-        pixels = self._eight_bit(image)
-        return Decoded.covering(self.size, pixels, self._to_srgb(image, pixels.mode), finest=finest)
+        return image
 
-    def _scaled_size(self, scale: float) -> tuple[int, int]:
-        return math.ceil(self.size[0] * scale), math.ceil(self.size[1] * scale)
+    def _persevering(self, step: Callable[[], Result]) -> Result:
+        """Some decoders give up on a good picture over its metadata, so try again without."""
+        try:
+            return step()
+        except (OSError, SyntaxError, ValueError):
+            with stream(self._source) as file:
+                if not (repaired := self._without_bad_metadata(file)):
+                    raise
+            self._source = repaired
+            return step()
+
+    def _without_bad_metadata(self, file: BinaryIO) -> bytes | None:
+        return None
 
     def _read_header(self, image: Image.Image, file: BinaryIO) -> None:
         exif = (image.info.get("exif") or b"").removeprefix(b"Exif\0\0")
@@ -77,28 +98,10 @@ class TiffDecoder(StandardDecoder):
         return colour.opaque_eight_bit(image, self._bits)
 
 
-class PngDecoder(StandardDecoder):
-    def _read_header(self, image: Image.Image, file: BinaryIO) -> None:
-        with suppress(struct.error, ValueError):
-            if text := image.info.get("Raw profile type exif"):  # ImageMagick, GIMP and darktable
-                image.info["exif"] = bytes.fromhex("".join(text.split("\n")[3:]))
-            image.info.setdefault("exif", self._find_exif_chunk(file))
-        super()._read_header(image, file)
-
-    @staticmethod
-    def _find_exif_chunk(file: BinaryIO) -> bytes:
-        """Some programs write it after the pixels, where Pillow looks only when decoding."""
-        file.seek(8)
-        while True:
-            length, name = struct.unpack(">I4s", file.read(8))
-            if name == b"eXIf":
-                return file.read(min(length, 1 << 20))
-            if name == b"IEND" or not name.isalpha():
-                return b""
-            file.seek(length + 4, 1)
-
-
 class AvifDecoder(StandardDecoder):
+    def _without_bad_metadata(self, file: BinaryIO) -> bytes:
+        return file.read().replace(b"Exif", b"skip", 1)  # Items of unknown types are ignored.
+
     def _without_profile(self, image: Image.Image) -> ToSrgb:
         with stream(self._source) as file:  # Pillow does not report the colour box.
             box = re.search(rb"colrnclx(....)", file.read(8192), re.DOTALL)

@@ -93,6 +93,17 @@ def png_with_exif_last(image, exif):
     return content[:-12] + png_chunk(b"eXIf", exif.removeprefix(b"Exif\0\0")) + content[-12:]
 
 
+def png_with_a_long_history(image):
+    content = save(image, "PNG")
+    history = png_chunk(b"zTXt", b"History\0\0" + zlib.compress(b"edit " * 500_000))
+    return content[:-12] + history + content[-12:]
+
+
+def with_broken_exif(image, format):
+    tags = camera.exif("2026:05:14 07:00:00")
+    return save(image, format, exif=tags).replace(tags[6:14], b"nonsense", 1)
+
+
 def png_claiming(width, height):
     header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
     pixels = png_chunk(b"IDAT", zlib.compress(bytes(1000)))
@@ -117,6 +128,9 @@ KINDS = {
     "no end marker": lambda image: save(image)[:-2],
     "progressive, no end marker": lambda image: save(image, progressive=True)[:-2],
     "broken EXIF": lambda image: save(image, exif=b"Exif\0\0" + b"\xfe\x01nonsense" * 9),
+    "broken EXIF in AVIF": partial(with_broken_exif, format="AVIF"),
+    "broken EXIF in PNG": partial(with_broken_exif, format="PNG"),
+    "PNG with a long history": png_with_a_long_history,
     "broken XMP": lambda image: save(image, xmp=b"<x:xmpmeta><unclosed"),
     "broken profile": lambda image: save(image, icc_profile=b"nonsense" * 40),
     "CMYK": lambda image: save(image.convert("CMYK")),
