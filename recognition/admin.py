@@ -29,7 +29,8 @@ class StateFilter(admin.SimpleListFilter):
         return ReviewState.choices
 
     def value(self) -> str:
-        return super().value() or ReviewState.WAITING.value
+        chosen = super().value()
+        return chosen if chosen and chosen in ReviewState.values else ReviewState.WAITING.value
 
     def choices(self, changelist: Any) -> Any:
         return list(super().choices(changelist))[1:]  # Without "All".
@@ -58,7 +59,7 @@ class ReviewAdmin(admin.ModelAdmin[Review]):
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         """Filtering on any field, which Django allows, would let a curator home in on a place."""
-        return lookup == "licence__exact"
+        return lookup in ("state", "licence__exact")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 OVERDUE = datetime.timedelta(seconds=10)
 # More than a worker answers between sweeps, yet few enough not to pad a queue that is only long.
 _REQUEUE_AT_ONCE = 200
-_DELETE_AT_ONCE = 500
+_DELETE_AT_ONCE = 200
 
 CRASHED = "This photo could not be processed. Try it again as a JPEG."
 UNAVAILABLE = "This site cannot identify birds at the moment. Your photo is kept: try again later."
@@ -56,7 +56,7 @@ def answer_upload(identification_id: str, revision: int) -> None:
             waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
 
 
-@shared_task(expires=60)
+@shared_task
 def requeue_pending() -> None:
     now = timezone.now()
     overdue = Identification.objects.pending().filter(queued__lt=now - OVERDUE).order_by("queued")
@@ -66,12 +66,16 @@ def requeue_pending() -> None:
         enqueue(row)
 
 
-@shared_task(queue="jobs")
+@shared_task
 def delete_expired() -> None:
+    """A batch at a time, going to the back of the queue between them, so that answers go on."""
     expired = Identification.objects.expired()
-    while batch := list(expired.values_list("id", flat=True)[:_DELETE_AT_ONCE]):
-        expired.filter(id__in=batch).delete()
-    delete_strays()
+    batch = list(expired.values_list("id", flat=True)[:_DELETE_AT_ONCE])
+    expired.filter(id__in=batch).delete()
+    if len(batch) == _DELETE_AT_ONCE:
+        delete_expired.delay()
+    else:
+        delete_strays()
 
 
 def _work_out(identification: Identification) -> Outcome:
