@@ -45,7 +45,7 @@ def paint_sketch(shape: Shape, canvas: Canvas, model: Cutout, birds: Sequence[Cu
 
     Nothing of the relative's pattern is kept, since that would be another species' field marks.
     """
-    relative, *layers = align(canvas, model, birds, by_colour=False)
+    layers = align(canvas, model, birds, by_colour=False)[1:]
     weights = [(blur(layer.clear, 2) + 0.01)[..., None] / (1 + n) for n, layer in enumerate(layers)]
     mean = sum(layer.lab * weight for layer, weight in zip(layers, weights, strict=True))
     lab = _washes(daylight(mean / sum(weights), shape.alpha), shape.alpha)
