@@ -17,12 +17,6 @@ def blur(picture: Floats, sigma: float) -> Floats:
     return resize(blur(resize(picture, width // 3, height // 3), sigma / 3), width, height)
 
 
-def blur_inside(picture: Floats, weight: Floats, sigma: float) -> Floats:
-    """Blur a picture of several channels, drawing only on the pixels that have weight."""
-    weight = weight + np.float32(1e-6)
-    return blur(picture * weight[..., None], sigma) / blur(weight, sigma)[..., None]
-
-
 def spread(picture: Floats, known: Floats) -> Floats:
     """Carry the known pixels' colours over the rest of the picture."""
     height, width = known.shape
@@ -88,7 +82,7 @@ def glow(shape: tuple[int, ...], centre: Floats, sigma: float) -> Floats:
         np.exp(-0.5 * ((np.arange(size) - middle) / sigma) ** 2)
         for size, middle in zip((shape[1], shape[0]), centre, strict=True)
     )
-    return np.nan_to_num(np.outer(down, across)).astype(np.float32)
+    return np.asarray(np.nan_to_num(np.outer(down, across)), np.float32)
 
 
 def lab_picture(pixels: Pixels) -> Floats:
@@ -97,7 +91,7 @@ def lab_picture(pixels: Pixels) -> Floats:
 
 def rgb_picture(lab: Floats) -> Pixels:
     rgb = cv2.cvtColor(lab.astype(np.float32), cv2.COLOR_Lab2RGB)
-    return np.clip(rgb * 255 + 0.5, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(rgb * 255 + 0.5, 0, 255), np.uint8)
 
 
 def quantise(lab: Floats, colours: int) -> tuple[Floats, Ints]:

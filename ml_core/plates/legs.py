@@ -63,7 +63,7 @@ def leg_colour(cutouts: Sequence[Cutout]) -> Floats:
     if not colours:
         return np.array([32.0, 4.0, 6.0])
     # Shade and the greenery behind pull thin legs toward dark green, so lean the other way.
-    return np.maximum(np.quantile(colours, 0.6, axis=0), (12, 0, 0))
+    return np.asarray(np.maximum(np.quantile(colours, 0.6, axis=0), (12, 0, 0)))
 
 
 def _hip_and_foot(cutout: Cutout) -> tuple[Floats, Floats]:

@@ -10,8 +10,8 @@ COLOURS = 40
 CELL = 8
 ROUNDS = 3
 # Any colour may be a bill's or a leg's, so one unseen on the bird is likelier than on the ground.
-UNSEEN_ON_BIRD = 0.012
-UNSEEN_ON_BACKGROUND = 0.001
+UNSEEN_ON_BIRD = 0.02
+UNSEEN_ON_BACKGROUND = 0.002
 
 
 class LocalColours:
@@ -25,17 +25,17 @@ class LocalColours:
         height, width = pixels.shape[:2]
         lab = lab_picture(pixels) * np.array([1, 1.6, 1.6], np.float32)
         palette, entries = quantise(lab.reshape(-1, 3), COLOURS)
-        likeness = np.exp(-squared_length(palette[:, None] - palette) / 72)
-        self._likeness = likeness / likeness.sum(1, keepdims=True)
+        self._likeness = np.exp(-squared_length(palette[:, None] - palette) / 72)
         self._shape = (-(-height // CELL), -(-width // CELL), COLOURS)
         cells = np.add.outer(np.arange(height) // CELL * self._shape[1], np.arange(width) // CELL)
         self._bins = cells * COLOURS + entries.reshape(height, width)
 
     def log_share(self, weight: Floats, floor: float) -> Floats:
         counts = np.bincount(self._bins.ravel(), weight.ravel(), int(np.prod(self._shape)))
-        counts = counts.reshape(self._shape).astype(np.float32) @ self._likeness
+        counts = counts.reshape(self._shape).astype(np.float32)
         near = blur(counts, 1.5) + 0.1 * blur(counts, 4) + 1e-3 * counts.mean((0, 1)) + 1e-6
-        return np.asarray(np.log(near / near.sum(2, keepdims=True) + floor).ravel()[self._bins])
+        share = near @ self._likeness / near.sum(2, keepdims=True)
+        return np.asarray(np.log(share + floor).ravel()[self._bins])
 
 
 def matte(pixels: Pixels, logits: Floats, doubt: float = 5, trust: float = 2) -> Floats:
@@ -53,5 +53,5 @@ def matte(pixels: Pixels, logits: Floats, doubt: float = 5, trust: float = 2) ->
         evidence -= colours.log_share(background, UNSEEN_ON_BACKGROUND)
         alpha = sigmoid(blur(prior + 1.3 * evidence, 0.8) + 4 * blur(alpha, 1.5) - 2)
         bird = np.maximum(core, cv2.erode(alpha, np.ones((5, 5))) ** 2)
-        background = cv2.erode(1 - alpha, np.ones((3, 3))) ** 2
+        background = np.square(cv2.erode(1 - alpha, np.ones((3, 3))), dtype=np.float32)
     return alpha

@@ -33,7 +33,7 @@ def smoothed(outline: Floats, sigma: float) -> Floats:
 def values_at(picture: Floats, points: Floats) -> Floats:
     """The picture's nearest pixel to each point."""
     x, y = np.clip(points.round(), 0, np.array(picture.shape[1::-1]) - 1).astype(int).T
-    return cast(Floats, picture[y, x])
+    return picture[y, x]
 
 
 def filled(outline: Floats, shape: tuple[int, ...]) -> Floats:

@@ -13,7 +13,7 @@ def normalised(parts: Floats) -> Floats:
     """The parts facing left, centred on the origin at a mean distance of about one."""
     seen = visible(np.delete(parts, LEG, axis=0))
     centred = (parts - seen.mean(0)) / (np.sqrt(seen.var(0).sum()) + 1e-6)
-    return centred * (-1, 1) if faces_right(parts) else centred
+    return np.asarray(centred * (-1, 1) if faces_right(parts) else centred)
 
 
 def pose_distances(poses: Floats) -> Floats:

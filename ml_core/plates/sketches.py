@@ -48,7 +48,7 @@ def paint_sketch(shape: Shape, canvas: Canvas, model: Cutout, birds: Sequence[Cu
     layers = align(canvas, model, birds, by_colour=False)[1:]
     weights = [(blur(layer.clear, 2) + 0.01)[..., None] / (1 + n) for n, layer in enumerate(layers)]
     mean = sum(layer.lab * weight for layer, weight in zip(layers, weights, strict=True))
-    lab = _washes(daylight(mean / sum(weights), shape.alpha), shape.alpha)
+    lab = _washes(daylight(mean / np.sum(weights, axis=0), shape.alpha), shape.alpha)
 
     legs = ramp(warp(distance_to(model.body), canvas.mapping), 1, 4)
     legs *= glow(legs.shape, shape.parts[LEG], 90) > 0.3

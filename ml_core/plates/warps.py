@@ -64,7 +64,7 @@ def flow(fixed: Floats, moving: Floats, window: float, steps: int, damping: floa
     for step in range(steps):
         current = warp(moving, grid + shift) if step else moving
         middle, error = (current + fixed) / 2, fixed - current
-        dx, dy = (cv2.Sobel(middle, -1, x, 1 - x, None, 1, 0.5) for x in (1, 0))
+        dx, dy = (cast(Floats, cv2.Sobel(middle, -1, x, 1 - x, None, 1, 0.5)) for x in (1, 0))
         terms = np.dstack([dot(dx, dx), dot(dx, dy), dot(dy, dy), dot(dx, error), dot(dy, error)])
         xx, xy, yy, xe, ye = np.moveaxis(blur(terms, window), 2, 0)
         xx, yy = xx + damping, yy + damping
