@@ -13,7 +13,7 @@ class ListQuery(PlaceQuery):
     q = serializers.CharField(
         default="",
         allow_blank=True,
-        help_text="A common, scientific or former name, part of one, or a code. Typos are forgiven.",
+        help_text="A common, scientific or former name, part of one, or a code. Forgives typos.",
     )
     set = serializers.CharField(
         default=EVERY_SPECIES,

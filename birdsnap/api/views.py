@@ -68,7 +68,7 @@ class SpeciesList(SpeciesView):
         responses={200: serializer_class(many=True), 400: INVALID, 404: MISSING},
     )
     def get(self, request: Request) -> Response:
-        """With `lat` and `lon`, only the species present there: on `date`, or else at any season."""
+        """With `lat` and `lon`, only the species present there: on `date`, or at any season."""
         query = ListQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         asked = query.validated_data

@@ -37,7 +37,7 @@ def compose(
         unnamed = "Another plumage" if index else "One plumage" if len(coloured) > 1 else "It"
         sentences.append(f"{f'The {plumage.lower()}' if plumage else unnamed} is {words}.")
     if range_words:
-        sentences.append(f"{range_words.rstrip('.')}.")
+        sentences.append(f"It {range_words[0].lower()}{range_words[1:].rstrip('.')}.")
     if alike := [f"the {one.other.common_name}" for one in look_alikes[:2] if not one.by_kinship]:
         sentences.append(f"It looks most like {get_text_list(list(alike), 'and')}.")
     return " ".join(sentences)

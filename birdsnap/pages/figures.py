@@ -12,7 +12,7 @@ from species.models import ReferencePhoto
 Parts = Mapping[str, Sequence[float]]
 NumberedMarks = Iterable[tuple[int, MarkView]]
 
-BADGE_RADIUS = 0.033
+BADGE_RADIUS = 0.027
 """Of the figure's side."""
 
 
@@ -70,7 +70,7 @@ def photo_figure(
 
 
 def _square_round(box: Box) -> Box:
-    side = round(box.longer_side * 1.2)
+    side = round(box.longer_side * 1.16)
     left, top = box.x + (box.width - side) / 2, box.y + (box.height - side) / 2
     return Box(round(left), round(top), side, side)
 

@@ -1,7 +1,7 @@
 // Marking the eye, then the tail. A third click starts on another bird.
 
 const HINTS = {
-  none: "Wrong bird, or none found? Click its eye.",
+  none: "To point out the bird, click its eye.",
   eye: "Now the tip of its tail, if you can see it.",
   both: "To try another bird, click its eye.",
 };

@@ -14,7 +14,7 @@ export function layOut(width, height, count) {
   const band = Math.round(radius * 0.075);
   return {
     width,
-    height,
+    selectedSize: nameRoom < 250 ? 19 : 22,
     x: Math.min(width / 2 - (nameRoom - margin) / 4, width - nameRoom - radius),
     y: height / 2,
     radius,
@@ -26,9 +26,10 @@ export function layOut(width, height, count) {
 }
 
 /** How far a name can run from the rim in this direction before it leaves the canvas. */
-export function roomBeyondRim({ width, height, x, y, radius }, angle) {
+export function roomBeyondRim({ width, x, y, radius }, angle) {
   const [across, down] = [Math.cos(angle), Math.sin(angle)];
   const toSide = (across > 0 ? width - x : x) / Math.abs(across);
-  const toEnd = (down > 0 ? height - y : y) / Math.abs(down);
+  // A wheel that is taller than its canvas simply runs off it.
+  const toEnd = radius > y - 30 ? Infinity : y / Math.abs(down);
   return Math.min(toSide, toEnd) - radius;
 }

@@ -28,15 +28,17 @@ function labelsByImportance({ layout, data, position, selected, hovered, starred
   data.species.forEach(({ name, code, note }, place) => {
     const row = layout.lens.spacing(place - position) * layout.radius;
     const isStarred = starred.has(code);
-    const standsOut = isStarred || place === selected || place === hovered;
+    const isNoted = Boolean(note && data.notesStandOut);
+    const standsOut = isStarred || isNoted || place === selected || place === hovered;
     const readable = row >= SMALLEST_ROW;
-    if (!readable && !standsOut && !(note && data.notesStandOut)) return;
-    const size = place === selected ? 22 : Math.round(Math.min(17, row * 0.5 + 4.5));
+    if (!readable && !standsOut) return;
+    const size = place === selected ? layout.selectedSize : Math.round(Math.min(17, row * 0.5 + 4.5));
     const label = {
       place,
       text: `${isStarred ? "★ " : ""}${note ? `${note} ` : ""}${name}`,
       size: readable ? size : FAR_SIZE,
       family: style.serif,
+      weight: isNoted ? 700 : 400,
       color: standsOut ? style.accent : style.ink,
       starred: isStarred,
       far: !readable && place !== hovered,
@@ -46,16 +48,16 @@ function labelsByImportance({ layout, data, position, selected, hovered, starred
   const landmarks = data.landmarks
     .filter(([place]) => layout.lens.spacing(place - position) * layout.radius < SMALLEST_ROW)
     .map(([place, text]) => ({ place, text, size: 11, family: style.sans, color: style.soft, far: true }));
-  return [...near, ...far, ...landmarks];
+  return [...near, ...far.sort((one, other) => other.weight - one.weight), ...landmarks];
 }
 
-function paintLabel(pen, layout, angle, { text, size, family, color }) {
+function paintLabel(pen, layout, angle, { text, size, family, color, weight = 400 }) {
   const room = roomBeyondRim(layout, angle) - GAP - 4;
   if (room < 2 * size) return;
   const side = Math.cos(angle) < 0 ? -1 : 1;
   pen.save();
   pen.rotate(side < 0 ? angle + Math.PI : angle);
-  pen.font = `${size}px ${family}`;
+  pen.font = `${weight} ${size}px ${family}`;
   pen.fillStyle = color;
   pen.textAlign = side < 0 ? "right" : "left";
   pen.fillText(shortened(pen, text, room), side * (layout.radius + GAP), 0, room);

@@ -27,7 +27,7 @@ export function paintTree(pen, { layout, data, position, selected, style }) {
 
   pen.beginPath();
   for (let node = selected; node < root; ) node = traceToParent(node);
-  pen.lineWidth = 2;
+  pen.lineWidth = 1.5;
   pen.strokeStyle = style.accent;
   pen.stroke();
 }
