@@ -81,7 +81,7 @@ def compare(one: Species, other: Species, request: bool = True) -> PairView:
     way = 1 if comparison.first_id == one.pk else -1
     comparison.first, comparison.second = (one, other)[::way]
     plumages = comparison.plumages[::way] or [{}, {}]
-    marks = _mark_views([mark for mark in comparison.marks.all() if not mark.hidden], way)
+    marks = mark_views([mark for mark in comparison.marks.all() if not mark.hidden], way)
     if marks:
         state = Comparison.State.READY
     elif state == Comparison.State.READY:
@@ -90,7 +90,8 @@ def compare(one: Species, other: Species, request: bool = True) -> PairView:
     return PairView(state, sides, marks, list(comparison.notes.all()))
 
 
-def _mark_views(marks: list[FieldMark], way: int) -> list[MarkView]:
+def mark_views(marks: list[FieldMark], way: int = 1) -> list[MarkView]:
+    """With a ``way`` of -1, the second species comes first."""
     digests = [digest for mark in marks for digest in mark.examples]
     found = ReferencePhoto.objects.for_display().filter(digest__in=digests)
     photos = {(photo.species_id, photo.digest): photo for photo in found}

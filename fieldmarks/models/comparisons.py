@@ -8,12 +8,21 @@ from ml_core.marks.wording import PART_LABELS, sentence
 from species.models import Species
 
 
+def _curated() -> models.Q:
+    pair = models.OuterRef("pk")
+    edits = FieldMark.objects.filter(comparison=pair, edited=True)
+    return models.Q(models.Exists(edits)) | models.Exists(Note.objects.filter(comparison=pair))
+
+
 class ComparisonQuerySet(models.QuerySet["Comparison"]):
     def between(self, one: Species, other: Species) -> Self:
         return self.filter(models.Q(first=one, second=other) | models.Q(first=other, second=one))
 
+    def curated(self) -> Self:
+        return self.filter(_curated())
+
     def uncurated(self) -> Self:
-        return self.filter(notes=None).exclude(marks__edited=True)
+        return self.exclude(_curated())
 
 
 class Comparison(models.Model):
@@ -32,6 +41,7 @@ class Comparison(models.Model):
     )
     plumages = models.JSONField(default=list, editable=False)
     """The fields of an ``ml_core.marks.results.Plumage`` for each species, once computed."""
+    photo_counts = models.JSONField(default=list, editable=False)
     photos_digest = models.CharField(max_length=64, blank=True, editable=False)
     """Identifies the photos that this site computed it from. Empty if it came with a guide."""
     requested = models.DateTimeField(null=True, editable=False)

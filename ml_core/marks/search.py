@@ -25,8 +25,8 @@ from ml_core.marks.validation import (
     midpoint,
     outcomes,
 )
+from ml_core.marks.wording import MOST_MARKS
 
-MOST_MARKS = 3
 MOST_OVERLAP = 0.05
 SHORTLIST = 50
 LEAST_ON_BIRD = 0.6
@@ -112,7 +112,7 @@ class Search:
         return sorted(worth, key=lambda found: -worth[found])
 
     def _nested_accuracy(self, rankings: Sequence[list[Finding]]) -> float:
-        """Of each ranking's leaders on the fold that it never saw. Having none counts as a guess."""
+        """Of each ranking's leaders on the fold that it never saw. Having none is a guess."""
         right = np.full(len(self.specimens), 0.5)
         for view, ranking in enumerate(rankings):
             if leaders := [self._outcomes(finding, view) for finding in ranking[:LEADERS]]:

@@ -1,5 +1,6 @@
 """The sentence that says what a mark is."""
 
+MOST_MARKS = 3
 FEWEST_PHOTOS = 8
 """Of each species, below which no difference can be told from luck."""
 
@@ -21,7 +22,4 @@ PART_LABELS = {
 
 def sentence(part: str, phrases: tuple[str, str], names: tuple[str, str]) -> str:
     """Such as "Bill: orange in the Northern Cardinal, yellow in the Pyrrhuloxia."."""
-    label = PART_LABELS[part]
-    if not all(phrases):
-        return f"{label}: the shape or pattern differs. Compare the circled areas."
-    return f"{label}: {phrases[0]} in the {names[0]}, {phrases[1]} in the {names[1]}."
+    return f"{PART_LABELS[part]}: {phrases[0]} in the {names[0]}, {phrases[1]} in the {names[1]}."

@@ -1,0 +1,125 @@
+"""Computing the marks of the pairs whose photos call for it."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from django.db import transaction
+
+from fieldmarks.models import Comparison, FieldMark, LookAlike, UnrelatedPair
+from fieldmarks.photos import photos_to_learn_from, read_specimens
+from fieldmarks.queries import species_tree
+from fieldmarks.storing import replace_marks
+from ml_core.marks.search import find_marks
+from ml_core.marks.wording import FEWEST_PHOTOS
+from ml_core.progress import Progress
+from species.models import Species
+
+THESIS_PAIRS = (("rewbla", "amecro"), ("kenwar", "canwar"), ("gowwar", "chswar"))
+"""Those that the thesis illustrates, kept ready whether or not they are look-alikes."""
+SPECIES_IN_MEMORY = 16
+
+
+class Builder:
+    """Computes pairs one after another, keeping the last few species' photos decoded."""
+
+    def __init__(self, force: bool = False) -> None:
+        self.force = force
+        self.photos = cache(photos_to_learn_from)
+        self.specimens = lru_cache(SPECIES_IN_MEMORY)(lambda pk: read_specimens(self.photos(pk)))
+
+    def is_due(self, comparison: Comparison) -> bool:
+        """Marks that came with a guide stay until this site has more photos than it had."""
+        if comparison.photos_digest:
+            return self.force or comparison.photos_digest != self._digest(comparison)
+        counts = [len(self.photos(pk)) for pk in (comparison.first_id, comparison.second_id)]
+        theirs = comparison.photo_counts or [0, 0]
+        if min(counts) < FEWEST_PHOTOS:
+            return False
+        return self.force or (min(counts) >= min(theirs) and sum(counts) > sum(theirs))
+
+    def compute(self, comparison: Comparison) -> None:
+        pair = comparison.first_id, comparison.second_id
+        first, second = (self.specimens(pk) for pk in pair)
+        enough = min(len(first), len(second)) >= FEWEST_PHOTOS
+        found = find_marks(first, second) if enough else None
+        with transaction.atomic():
+            if Species.objects.filter(pk__in=pair).select_for_update(no_key=True).count() < 2:
+                return
+            fresh = Comparison(first_id=pair[0], second_id=pair[1])
+            Comparison.objects.bulk_create([fresh], ignore_conflicts=True)
+            stored = Comparison.objects.select_for_update().get(first__in=pair, second__in=pair)
+            if stored.first_id != pair[0]:
+                return  # A reader has just asked for it the other way round, so a worker has it.
+            stored.photos_digest = self._digest(comparison)
+            stored.photo_counts = [len(first), len(second)]
+            stored.plumages = [plumage._asdict() for plumage in found.plumages] if found else []
+            marks = [FieldMark(**mark._asdict()) for mark in found.marks] if found else []
+            stored.state = Comparison.State.READY if marks else Comparison.State.NO_RELIABLE_MARK
+            if not enough:
+                stored.state = Comparison.State.TOO_FEW_PHOTOS
+            stored.save()
+            replace_marks({stored: marks})
+
+    def _digest(self, comparison: Comparison) -> str:
+        described = [
+            [(photo.digest, photo.parts, photo.caption) for photo in self.photos(pk)]
+            for pk in (comparison.first_id, comparison.second_id)
+        ]
+        return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+
+
+def compute_requested_pair(one_id: int, other_id: int) -> None:
+    """Safe to repeat: a pair that is no longer waiting is left alone."""
+    pair = one_id, other_id
+    waiting = Comparison.objects.filter(state=Comparison.State.COMPUTING)
+    if comparison := waiting.filter(first__in=pair, second__in=pair).first():
+        Builder().compute(comparison)
+
+
+def rebuild_marks(progress: Progress, force: bool = False) -> int:
+    """Bring the look-alikes' marks up to date, and say how many pairs were computed.
+
+    Any other pair whose photos have changed is forgotten until a reader asks for it again, unless
+    a curator has worked on it.
+    """
+    builder = Builder(force)
+    pairs = {_pair(one.first_id, one.second_id): one for one in Comparison.objects.all()}
+    curated = Comparison.objects.curated()
+    wanted = {_pair(*pair) for pair in (*_featured(), *curated.values_list("first", "second"))}
+    stale = [one.pk for pair, one in pairs.items() if pair not in wanted and builder.is_due(one)]
+    Comparison.objects.uncurated().filter(pk__in=stale).delete()
+
+    known = (pairs.get(pair) or Comparison(first_id=pair[0], second_id=pair[1]) for pair in wanted)
+    due = _neighbours_together(filter(builder.is_due, known))
+    for done, comparison in enumerate(due):
+        progress("Finding field marks", done, len(due))
+        builder.compute(comparison)
+    if due:
+        progress("Finding field marks", len(due), len(due))
+    return len(due)
+
+
+def _pair(one_id: int, other_id: int) -> tuple[int, int]:
+    return min(one_id, other_id), max(one_id, other_id)
+
+
+def _featured() -> list[tuple[int, int]]:
+    ids = dict(Species.objects.values_list("code", "pk"))
+    return [
+        *LookAlike.objects.values_list("species", "other"),
+        *UnrelatedPair.objects.values_list("first", "second"),
+        *((ids[one], ids[other]) for one, other in THESIS_PAIRS if {one, other} <= ids.keys()),
+    ]
+
+
+def _neighbours_together(comparisons: Iterable[Comparison]) -> list[Comparison]:
+    """In the order of the similarity tree, so that a species' pairs find it still in memory."""
+    tree = species_tree("visual")
+    ids = dict(Species.objects.values_list("code", "pk"))
+    place = {ids.get(code): number for number, code in enumerate(tree.leaves if tree else ())}
+    return sorted(
+        comparisons,
+        key=lambda one: sorted((place.get(pk, -1), pk) for pk in (one.first_id, one.second_id)),
+    )
