@@ -57,3 +57,12 @@ def set_baseline(atlas: RangeAtlas) -> None:
             baseline.atlas.delete(save=False)
 
     transaction.on_commit(delete_files)
+
+
+def publish(atlas: RangeAtlas) -> None:
+    """Make identification and the pages use the atlas, unless they do already."""
+    from species.releases import replace_ranges
+
+    active = active_atlas()
+    if active is None or active.digest != atlas.digest:
+        replace_ranges(atlas.path)

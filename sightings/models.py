@@ -7,17 +7,23 @@ from species.models import Species
 class Source(models.Model):
     """One imported file of sightings."""
 
+    class Kind(models.TextChoices):
+        GENERAL = "general", "General birding"
+        SURVEY = "survey", "A survey that finds some birds far more readily than others"
+        BACKYARD = "backyard", "A survey of backyards or feeders"
+
     name = models.CharField(max_length=200, unique=True)
     credit = models.CharField(
         max_length=300,
         blank=True,
-        help_text="Shown to the public under the maps. Left blank, it reads “local records”.",
+        help_text="Shown to the public under the maps. If blank: “local records”.",
     )
     layout = models.CharField("format", max_length=40, editable=False)
-    selective = models.BooleanField(
-        default=False,
-        help_text="For a survey that finds some birds far more readily than others, such as a "
-        "count at feeders. It then shows where and when each occurs, but not how common it is.",
+    kind = models.CharField(
+        max_length=8,
+        choices=Kind,
+        default=Kind.GENERAL,
+        help_text="A survey shows where and when birds occur, but not how common they are.",
     )
     scope = models.ManyToManyField(
         Species,
@@ -46,7 +52,7 @@ class Source(models.Model):
 
 
 class Counts(models.Model):
-    """A source's sightings by cube and species, for one patch of the map. See ``counts.py``."""
+    """A source's sightings by cube and species, for one patch of the map."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="counts")
     patch_row = models.SmallIntegerField()

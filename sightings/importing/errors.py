@@ -1,0 +1,2 @@
+class UnreadableSightings(Exception):
+    """Its message is for the person who chose the file."""

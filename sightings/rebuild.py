@@ -1,0 +1,77 @@
+"""Making the site's ranges again from its baseline and its sources, and publishing them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import connection
+
+from ml_core.progress import Progress, silent
+from ml_core.ranges import RangeAtlas, write_atlas
+from ml_core.ranges.blend import RangeBlend
+from sightings.atlases import baseline_atlas, publish
+from sightings.maps.store import draw_all
+from sightings.models import Source
+from sightings.sets import derive_sets, offer_sets
+from sightings.sources import LoadedSource
+from species.models import RetiredCode, Species
+
+
+def rebuild_ranges(progress: Progress = silent) -> dict[str, int]:
+    with one_at_a_time(), baseline_atlas() as baseline:
+        sources = [LoadedSource.load(source) for source in Source.objects.all()]
+        with blended(baseline, sources, progress) as atlas:
+            publish(atlas)
+            return redraw(atlas, progress)
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Otherwise the slower of two rebuilds would publish ranges without the other's sources."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('birdsnap.ranges'))")
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(hashtext('birdsnap.ranges'))")
+
+
+@contextmanager
+def blended(
+    baseline: RangeAtlas, sources: Sequence[LoadedSource], progress: Progress
+) -> Iterator[RangeAtlas]:
+    """A temporary atlas. Sources that the baseline was itself made from are left out."""
+    inherited = baseline.provenance.get("sources", [])
+    digests = {source["fingerprint"]["digest"] for source in inherited}
+    sources = [each for each in sources if each.source.fingerprint["digest"] not in digests]
+    sources.sort(key=lambda each: each.source.fingerprint["digest"])
+    retired = RetiredCode.objects.exclude(merged_into=None)
+    blend = RangeBlend().fit(
+        baseline,
+        [each.survey for each in sources],
+        sensitive=list(Species.objects.filter(sensitive=True).values_list("code", flat=True)),
+        merged=dict(retired.values_list("code", "merged_into__code")),
+    )
+    provenance = baseline.provenance | {"sources": inherited + [s.provenance for s in sources]}
+    with TemporaryDirectory(prefix="birdsnap-") as folder:
+        yield write_atlas(
+            Path(folder, "ranges.npz"),
+            baseline.grid,
+            blend.codes_,
+            blend.blocks(progress),
+            partial=blend.partial_,
+            provenance=provenance,
+        )
+
+
+def redraw(atlas: RangeAtlas, progress: Progress) -> dict[str, int]:
+    """Make the maps and sets follow a published atlas."""
+    draw_all(atlas, progress)
+    offer_sets(derive_sets(atlas))
+    sources = atlas.provenance["sources"]
+    return {
+        "species_mapped": Species.objects.filter(code__in=atlas.codes).count(),
+        "sources": len(sources),
+        "sightings": sum(sum(source["tally"].values()) for source in sources),
+    }
