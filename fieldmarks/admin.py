@@ -23,12 +23,6 @@ class FieldMarkInline(admin.StackedInline[FieldMark, Comparison]):
     def has_add_permission(self, request: HttpRequest, obj: Comparison | None = None) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("fieldmarks.change_comparison")
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True
-
     @admin.display(description="Computed")
     def computed(self, mark: FieldMark) -> str:
         if mark.pk is None:
@@ -45,14 +39,6 @@ class NoteInline(admin.TabularInline[Note, Comparison]):
     extra = 1
     verbose_name_plural = "notes on size, shape or voice"
     formfield_overrides = {models.TextField: {"widget": Textarea({"rows": 2, "cols": 70})}}
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("fieldmarks.change_comparison")
-
-    has_add_permission = has_delete_permission = has_change_permission
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True
 
 
 class ReviewFilter(admin.SimpleListFilter):

@@ -92,7 +92,7 @@ def rebuild_marks(progress: Progress, force: bool = False) -> int:
     Comparison.objects.uncurated().filter(pk__in=stale).delete()
 
     known = (pairs.get(pair) or Comparison(first_id=pair[0], second_id=pair[1]) for pair in wanted)
-    due = _neighbours_together(filter(builder.is_due, known))
+    due = neighbours_together(filter(builder.is_due, known))
     for done, comparison in enumerate(due):
         progress("Finding field marks", done, len(due))
         builder.compute(comparison)
@@ -114,7 +114,7 @@ def _featured() -> list[tuple[int, int]]:
     ]
 
 
-def _neighbours_together(comparisons: Iterable[Comparison]) -> list[Comparison]:
+def neighbours_together(comparisons: Iterable[Comparison]) -> list[Comparison]:
     """In the order of the similarity tree, so that a species' pairs find it still in memory."""
     tree = species_tree("visual")
     ids = dict(Species.objects.values_list("code", "pk"))

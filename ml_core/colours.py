@@ -81,7 +81,7 @@ def name_colours(lab: Floats) -> Ints:
     neutral = chroma < limit
     saturation = chroma / (light + 16)
     rules = [
-        ("black", neutral & (light < 26)),
+        ("black", neutral & (light < 29)),
         ("white", neutral & (light >= 70)),
         ("gray", neutral),
         ("blue", between(200, 303)),
@@ -97,7 +97,7 @@ def name_colours(lab: Floats) -> Ints:
         ("white", between(92, 200) & (light >= 74) & (chroma < 22)),
         ("buff", between(42, 100) & (light >= 60)),
         ("brown", between(340, 87)),
-        ("gray", between(87, 200) & (chroma < 13) & (light >= 26)),
+        ("gray", between(87, 200) & (chroma < 13) & (light >= 29)),
         ("olive", between(87, 116)),
     ]
     return np.select(

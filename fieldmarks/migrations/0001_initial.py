@@ -6,136 +6,388 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('species', '0003_referencephoto_photos_for_display'),
+        ("species", "0003_referencephoto_photos_for_display"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='SpeciesTree',
+            name="SpeciesTree",
             fields=[
-                ('kind', models.CharField(choices=[('life', 'Tree of life'), ('visual', 'Tree of visual similarity')], max_length=6, primary_key=True, serialize=False)),
-                ('nodes', models.JSONField()),
-                ('guessed', models.JSONField(default=list)),
-                ('matrix', models.BinaryField(default=b'')),
-                ('source', models.CharField(blank=True, max_length=64)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("life", "Tree of life"), ("visual", "Tree of visual similarity")],
+                        max_length=6,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("nodes", models.JSONField()),
+                ("guessed", models.JSONField(default=list)),
+                ("matrix", models.BinaryField(default=b"")),
+                ("source", models.CharField(blank=True, max_length=64)),
             ],
         ),
         migrations.CreateModel(
-            name='Comparison',
+            name="Comparison",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('ready', 'Has marks'), ('computing', 'Being computed'), ('too_few_photos', 'Too few photos'), ('no_reliable_mark', 'No reliable mark')], default='too_few_photos', editable=False, max_length=16)),
-                ('plumages', models.JSONField(default=list, editable=False)),
-                ('photo_counts', models.JSONField(default=list, editable=False)),
-                ('photos_digest', models.CharField(blank=True, editable=False, max_length=64)),
-                ('requested', models.DateTimeField(editable=False, null=True)),
-                ('first', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='species.species', verbose_name='species')),
-                ('second', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='species.species', verbose_name='against')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("ready", "Has marks"),
+                            ("computing", "Being computed"),
+                            ("too_few_photos", "Too few photos"),
+                            ("no_reliable_mark", "No reliable mark"),
+                        ],
+                        default="too_few_photos",
+                        editable=False,
+                        max_length=16,
+                    ),
+                ),
+                ("plumages", models.JSONField(default=list, editable=False)),
+                ("photo_counts", models.JSONField(default=list, editable=False)),
+                ("photos_digest", models.CharField(blank=True, editable=False, max_length=64)),
+                ("requested", models.DateTimeField(editable=False, null=True)),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="species.species",
+                        verbose_name="species",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="species.species",
+                        verbose_name="against",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'pair of species',
-                'verbose_name_plural': 'field marks',
+                "verbose_name": "pair of species",
+                "verbose_name_plural": "field marks",
             },
         ),
         migrations.CreateModel(
-            name='FieldMark',
+            name="FieldMark",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('part', models.CharField(choices=[('back', 'Back'), ('beak', 'Bill'), ('belly', 'Belly'), ('breast', 'Breast'), ('crown', 'Crown'), ('eye', 'Face'), ('forehead', 'Forehead'), ('leg', 'Legs'), ('nape', 'Nape'), ('tail', 'Tail'), ('throat', 'Throat'), ('wing', 'Wing')], editable=False, max_length=8)),
-                ('kind', models.CharField(choices=[('color', 'Color'), ('pattern', 'Pattern')], editable=False, max_length=7)),
-                ('region', models.JSONField(editable=False)),
-                ('phrases', models.JSONField(editable=False)),
-                ('colours', models.JSONField(default=list, editable=False)),
-                ('swatches', models.JSONField(default=list, editable=False)),
-                ('held', models.FloatField(editable=False)),
-                ('examples', models.JSONField(default=list, editable=False)),
-                ('order', models.PositiveSmallIntegerField(default=1, help_text='The lowest comes first.')),
-                ('wording', models.CharField(blank=True, help_text='Replaces the computed sentence.', max_length=300, verbose_name='your wording')),
-                ('approved', models.BooleanField(default=False)),
-                ('hidden', models.BooleanField(default=False)),
-                ('edited', models.BooleanField(default=False, editable=False)),
-                ('comparison', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='marks', to='fieldmarks.comparison')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "part",
+                    models.CharField(
+                        choices=[
+                            ("back", "Back"),
+                            ("beak", "Bill"),
+                            ("belly", "Belly"),
+                            ("breast", "Breast"),
+                            ("crown", "Crown"),
+                            ("eye", "Face"),
+                            ("forehead", "Forehead"),
+                            ("leg", "Legs"),
+                            ("nape", "Nape"),
+                            ("tail", "Tail"),
+                            ("throat", "Throat"),
+                            ("wing", "Wing"),
+                        ],
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("color", "Color"), ("pattern", "Pattern")],
+                        editable=False,
+                        max_length=7,
+                    ),
+                ),
+                ("region", models.JSONField(editable=False)),
+                ("phrases", models.JSONField(editable=False)),
+                ("colours", models.JSONField(default=list, editable=False)),
+                ("swatches", models.JSONField(default=list, editable=False)),
+                ("held", models.FloatField(editable=False)),
+                ("examples", models.JSONField(default=list, editable=False)),
+                (
+                    "order",
+                    models.PositiveSmallIntegerField(
+                        default=1, help_text="The lowest comes first."
+                    ),
+                ),
+                (
+                    "wording",
+                    models.CharField(
+                        blank=True,
+                        help_text="Replaces the computed sentence.",
+                        max_length=300,
+                        verbose_name="your wording",
+                    ),
+                ),
+                ("approved", models.BooleanField(default=False)),
+                ("hidden", models.BooleanField(default=False)),
+                ("edited", models.BooleanField(default=False, editable=False)),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marks",
+                        to="fieldmarks.comparison",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('order', 'pk'),
+                "ordering": ("order", "pk"),
             },
         ),
         migrations.CreateModel(
-            name='LookAlike',
+            name="LookAlike",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('rank', models.PositiveSmallIntegerField()),
-                ('distance', models.FloatField(null=True)),
-                ('other', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='species.species')),
-                ('species', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='look_alikes', to='species.species')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rank", models.PositiveSmallIntegerField()),
+                ("distance", models.FloatField(null=True)),
+                (
+                    "other",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="species.species",
+                    ),
+                ),
+                (
+                    "species",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="look_alikes",
+                        to="species.species",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('species_id', 'rank'),
+                "ordering": ("species_id", "rank"),
             },
         ),
         migrations.CreateModel(
-            name='Note',
+            name="Note",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('topic', models.CharField(choices=[('size', 'Size'), ('shape', 'Shape'), ('voice', 'Voice'), ('behavior', 'Behavior'), ('other', 'Other')], max_length=8)),
-                ('text', models.TextField(help_text='Name both birds: readers see them in either order.', max_length=1000)),
-                ('comparison', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='fieldmarks.comparison')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("size", "Size"),
+                            ("shape", "Shape"),
+                            ("voice", "Voice"),
+                            ("behavior", "Behavior"),
+                            ("other", "Other"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "text",
+                    models.TextField(
+                        help_text="Name both birds: readers see them in either order.",
+                        max_length=1000,
+                    ),
+                ),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notes",
+                        to="fieldmarks.comparison",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('pk',),
+                "ordering": ("pk",),
             },
         ),
         migrations.CreateModel(
-            name='Plate',
+            name="Plate",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('order', models.PositiveSmallIntegerField(default=0, help_text='The lowest leads.')),
-                ('kind', models.CharField(choices=[('composite', 'Composite'), ('sketch', 'Sketch'), ('outline', 'Outline')], max_length=10)),
-                ('plumage', models.CharField(blank=True, help_text="Named only where the photos' labels name it.", max_length=80)),
-                ('image', models.FileField(upload_to='plates/')),
-                ('digest', models.CharField(db_index=True, help_text='SHA-256 of the image.', max_length=64)),
-                ('width', models.PositiveSmallIntegerField()),
-                ('height', models.PositiveSmallIntegerField()),
-                ('parts', models.JSONField(default=dict, help_text="Each visible part's x and y, in pixels.")),
-                ('colours', models.JSONField(blank=True, default=dict, help_text="Each visible part's colour, as #rrggbb.")),
-                ('photo_count', models.PositiveIntegerField(default=0, help_text='Photos painted into it.')),
-                ('led_by', models.CharField(blank=True, help_text='Digest of the photo that the others were fitted to.', max_length=64)),
-                ('photos_seen', models.PositiveIntegerField(default=0, help_text='Photos of the species that there were to choose from.')),
-                ('photos_digest', models.CharField(blank=True, help_text='Identifies those photos, to tell when they change.', max_length=64)),
-                ('painted_here', models.BooleanField(default=False, help_text="Made from this site's photos, not loaded with a guide.")),
-                ('shape_from', models.ForeignKey(blank=True, help_text='The relative whose outline a sketch or an outline borrows.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='species.species')),
-                ('species', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='plates', to='species.species')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "order",
+                    models.PositiveSmallIntegerField(default=0, help_text="The lowest leads."),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("composite", "Composite"),
+                            ("sketch", "Sketch"),
+                            ("outline", "Outline"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "plumage",
+                    models.CharField(
+                        blank=True,
+                        help_text="Named only where the photos' labels name it.",
+                        max_length=80,
+                    ),
+                ),
+                ("image", models.FileField(upload_to="plates/")),
+                (
+                    "digest",
+                    models.CharField(
+                        db_index=True, help_text="SHA-256 of the image.", max_length=64
+                    ),
+                ),
+                ("width", models.PositiveSmallIntegerField()),
+                ("height", models.PositiveSmallIntegerField()),
+                (
+                    "parts",
+                    models.JSONField(
+                        default=dict, help_text="Each visible part's x and y, in pixels."
+                    ),
+                ),
+                (
+                    "colours",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="Each visible part's colour, as #rrggbb.",
+                    ),
+                ),
+                (
+                    "photo_count",
+                    models.PositiveIntegerField(default=0, help_text="Photos painted into it."),
+                ),
+                (
+                    "led_by",
+                    models.CharField(
+                        blank=True,
+                        help_text="Digest of the photo that the others were fitted to.",
+                        max_length=64,
+                    ),
+                ),
+                (
+                    "photos_seen",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Photos of the species that there were to choose from."
+                    ),
+                ),
+                (
+                    "photos_digest",
+                    models.CharField(
+                        blank=True,
+                        help_text="Identifies those photos, to tell when they change.",
+                        max_length=64,
+                    ),
+                ),
+                (
+                    "painted_here",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Made from this site's photos, not loaded with a guide.",
+                    ),
+                ),
+                (
+                    "shape_from",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="The relative whose outline a sketch or an outline borrows.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="species.species",
+                    ),
+                ),
+                (
+                    "species",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="plates",
+                        to="species.species",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['species_id', 'order', 'id'],
+                "ordering": ["species_id", "order", "id"],
             },
         ),
         migrations.CreateModel(
-            name='UnrelatedPair',
+            name="UnrelatedPair",
             fields=[
-                ('rank', models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
-                ('million_years', models.FloatField()),
-                ('first', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='species.species')),
-                ('second', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='species.species')),
+                ("rank", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("million_years", models.FloatField()),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="species.species",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="species.species",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('rank',),
+                "ordering": ("rank",),
             },
         ),
         migrations.AddConstraint(
-            model_name='comparison',
-            constraint=models.UniqueConstraint(django.db.models.functions.comparison.Least('first', 'second'), django.db.models.functions.comparison.Greatest('first', 'second'), name='one_comparison', violation_error_message='This pair is already in the list. Edit it there.'),
+            model_name="comparison",
+            constraint=models.UniqueConstraint(
+                django.db.models.functions.comparison.Least("first", "second"),
+                django.db.models.functions.comparison.Greatest("first", "second"),
+                name="one_comparison",
+                violation_error_message="This pair is already in the list. Edit it there.",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='comparison',
-            constraint=models.CheckConstraint(condition=models.Q(('first', models.F('second')), _negated=True), name='comparison_of_two', violation_error_message='Choose two different species.'),
+            model_name="comparison",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("first", models.F("second")), _negated=True),
+                name="comparison_of_two",
+                violation_error_message="Choose two different species.",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='lookalike',
-            constraint=models.UniqueConstraint(fields=('species', 'other'), name='one_look_alike'),
+            model_name="lookalike",
+            constraint=models.UniqueConstraint(fields=("species", "other"), name="one_look_alike"),
         ),
     ]

@@ -20,10 +20,9 @@ BaseFeature = Callable[[Pixels], Floats]
 
 CELL_SIZES = (8, 16)
 GRIDS = tuple((HEIGHT // size, WIDTH // size) for size in CELL_SIZES)
-AROUND_FIRST = Cells(GRIDS, (FIRST_PART.real / WIDTH, 0.5))
-AROUND_SECOND = Cells(GRIDS, ((FIRST_PART.real + SPAN) / WIDTH, 0.5))
-"""Swapping the two parts only turns the crop over, so one crop serves as both."""
-CELL_COUNT = AROUND_FIRST.count
+BOTH_ENDS = tuple(Cells(GRIDS, ((FIRST_PART.real + x) / WIDTH, 0.5)) for x in (0, SPAN))
+"""The cells round each of the two parts. Swapping them only turns the crop over, so one serves."""
+CELL_COUNT = BOTH_ENDS[0].count
 COLOURS = 32
 
 

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from ml_core.arrays import Floats, Ints
 from ml_core.classic.birds import Bird, aligned_crops
-from ml_core.classic.features import AROUND_FIRST, AROUND_SECOND, BaseFeature
+from ml_core.classic.features import BOTH_ENDS, BaseFeature
 from ml_core.geometry import PARTS
 from ml_core.poofs import fit_poofs
 from ml_core.progress import Progress, silent
@@ -49,19 +49,11 @@ class ClassicPoofs:
         self.learned_: dict[tuple[int, int], tuple[Floats, Floats]] = {}
 
         def learn(pair: int, base: int, features: Floats, shown: Ints) -> None:
-            weights, biases = zip(
-                *(
-                    fit_poofs(
-                        features,
-                        labels[shown],
-                        class_pairs[(drawn == (pair, base, end)).all(axis=1)],
-                        self.C,
-                        cells,
-                    )
-                    for end, cells in enumerate((AROUND_FIRST, AROUND_SECOND))
-                ),
-                strict=True,
-            )
+            fits = []
+            for end, cells in enumerate(BOTH_ENDS):
+                pairs = class_pairs[(drawn == (pair, base, end)).all(axis=1)]
+                fits.append(fit_poofs(features, labels[shown], pairs, self.C, cells))
+            weights, biases = zip(*fits, strict=True)
             self.learned_[pair, base] = np.concatenate(weights), np.concatenate(biases)
 
         return self._score(birds, learn, progress)

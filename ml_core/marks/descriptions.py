@@ -71,10 +71,13 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
     excess = shares[0] - shares[1]
     if part in ("beak", "leg"):
         excess[_FOLIAGE] = 0
-    salient = np.where(np.abs(excess) >= LEAST_EXCESS, excess * _SALIENCE, 0)
-    if not salient.min() < 0 < salient.max():
+    if min(excess.max(), -excess.min()) < LEAST_EXCESS:
         return None
-    named = int(salient.argmax()), int(salient.argmin())
+    # A colour's share counts as well as its excess, or a crow would be named for its gloss.
+    named = [
+        int(np.where(gain > 0, _SALIENCE * (gain + 0.3 * share), 0).argmax())
+        for gain, share in zip((excess, -excess), shares, strict=True)
+    ]
     swatches = [
         np.median(lab[samples.colours[side & (names == word)]], axis=0)
         for word, side in zip(named, sides, strict=True)

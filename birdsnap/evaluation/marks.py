@@ -1,0 +1,98 @@
+"""How many look-alikes have a field mark, and how often the marks hold on test photos.
+
+It measures the marks that this site shows, so import the photos first: the training photos, from
+which each mark's classifier is learned again, and the test photos.
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ml_core.progress import Progress
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """There is nothing to choose."""
+
+
+def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    from birdsnap.launcher.database import prepare_database
+    from birdsnap.launcher.embedded import embedded_servers
+
+    with embedded_servers():
+        prepare_database()
+        return measure(progress)
+
+
+def measure(progress: Progress) -> dict[str, Any]:
+    return _coverage() | _accuracy(progress)
+
+
+def _coverage() -> dict[str, Any]:
+    from fieldmarks.models import Comparison, FieldMark, LookAlike
+    from species.models import ReferencePhoto
+
+    rows = LookAlike.objects.exclude(distance=None).values_list("species", "other")
+    pairs = {frozenset(row) for row in rows}
+    compared = Comparison.objects.exclude(plumages=[]).values_list("first", "second")
+    shown = FieldMark.objects.filter(hidden=False)
+    marked = {
+        frozenset(row) for row in shown.values_list("comparison__first", "comparison__second")
+    }
+    labelled = ReferencePhoto.objects.filter(parts_labelled=True).values_list("species", flat=True)
+    well_known = set(labelled.distinct())
+    groups = {
+        "look_alike_pairs": pairs,
+        "with_enough_photos": pairs & set(map(frozenset, compared)),
+        "among_species_with_labelled_parts": {pair for pair in pairs if pair <= well_known},
+    }
+    return {
+        name: {"pairs": len(group), "with_a_mark": _mean([pair in marked for pair in group])}
+        for name, group in groups.items()
+    }
+
+
+def _accuracy(progress: Progress) -> dict[str, Any]:
+    from fieldmarks.building import SPECIES_IN_MEMORY, neighbours_together
+    from fieldmarks.comparing import mark_views
+    from fieldmarks.models import Comparison
+    from fieldmarks.photos import distinct, photos_to_learn_from, read_specimens
+    from ml_core.marks.plumages import Specimen
+    from ml_core.marks.trial import try_marks
+    from ml_core.marks.wording import FEWEST_PHOTOS
+    from species.models import ReferencePhoto
+
+    @lru_cache(SPECIES_IN_MEMORY)
+    def specimens(species_id: int) -> tuple[list[Specimen], list[Specimen]]:
+        test = ReferencePhoto.objects.for_testing().filter(species=species_id)
+        chosen = distinct(list(test.order_by("digest")))
+        return read_specimens(photos_to_learn_from(species_id)), read_specimens(chosen)
+
+    pairs = neighbours_together(Comparison.objects.filter(marks__hidden=False).distinct())
+    tried = []
+    for done, pair in enumerate(pairs, 1):
+        training, test = zip(specimens(pair.first_id), specimens(pair.second_id), strict=True)
+        if min(map(len, training)) >= FEWEST_PHOTOS and all(test):
+            marks = mark_views([mark for mark in pair.marks.all() if not mark.hidden])
+            trials = try_marks([(mark.kind, mark.region) for mark in marks], training, test)
+            tried += [
+                (rank, mark, trial)
+                for rank, (mark, trial) in enumerate(zip(marks, trials, strict=True))
+                if not np.isnan(trial.right)
+            ]
+        progress("Trying marks on test photos", done, len(pairs))
+    return {
+        "marks_tried": len(tried),
+        "claimed_to_hold": _mean([mark.held for _, mark, _ in tried]),
+        "right": _mean([trial.right for *_, trial in tried]),
+        "right_in_any_plumage": _mean([trial.right_in_any_plumage for *_, trial in tried]),
+        "first_marks_right": _mean([trial.right for rank, _, trial in tried if rank == 0]),
+        "marks_under_70_percent": _mean([trial.right < 0.7 for *_, trial in tried]),
+    }
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return round(float(np.mean(values)), 4) if values else None
