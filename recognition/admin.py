@@ -39,12 +39,23 @@ class StateFilter(admin.SimpleListFilter):
         return queryset.filter(review=self.value())
 
 
+class OfferFilter(admin.SimpleListFilter):
+    title = "offer"
+    parameter_name = "offered"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Offered to the guide")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Review]) -> QuerySet[Review]:
+        return queryset.exclude(licence="") if self.value() else queryset
+
+
 @admin.register(Review)
 class ReviewAdmin(admin.ModelAdmin[Review]):
     list_display = ("photos", "owner_says", "birdsnap_said", "offered", "created")
     fields = readonly_fields = list_display
     list_display_links = None
-    list_filter = (StateFilter, "licence")
+    list_filter = (StateFilter, OfferFilter)
     list_per_page = 30
     ordering = ("-created",)
     sortable_by = ()
@@ -59,7 +70,7 @@ class ReviewAdmin(admin.ModelAdmin[Review]):
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         """Filtering on any field, which Django allows, would let a curator home in on a place."""
-        return lookup in ("state", "licence__exact")
+        return lookup in (StateFilter.parameter_name, OfferFilter.parameter_name)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

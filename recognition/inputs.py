@@ -25,7 +25,7 @@ _NO_PHOTO = "Choose a photo."
 
 @dataclass(frozen=True)
 class ReceivedPhoto:
-    file: UploadedFile
+    file: "UploadedFile[bytes]"
     width: int
     height: int
     capture: Capture
@@ -96,7 +96,7 @@ class UploadSerializer(QuestionSerializer):
             raise ValidationError({"photo": [_NO_PHOTO]})
         return super().to_internal_value(data)
 
-    def validate_photo(self, files: list[UploadedFile]) -> list[ReceivedPhoto]:
+    def validate_photo(self, files: "list[UploadedFile[bytes]]") -> list[ReceivedPhoto]:
         received = []
         for number, file in enumerate(files, 1):
             on_disk = isinstance(file, TemporaryUploadedFile) and file.temporary_file_path()

@@ -1,7 +1,6 @@
 """Accepting an upload, and changing one. The page and the API both come through here."""
 
 import uuid
-from collections.abc import Mapping
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -18,7 +17,7 @@ from recognition.ownership import digest, new_secret
 from recognition.tasks import enqueue
 
 
-def accept(data: Mapping[str, Any], browser_secret: str) -> tuple[Identification, str]:
+def accept(data: Any, browser_secret: str) -> tuple[Identification, str]:
     """Store and queue an upload, and give its owner's token. Raises ``ValidationError``."""
     form = UploadSerializer(data=data)
     form.is_valid(raise_exception=True)
@@ -37,7 +36,7 @@ def accept(data: Mapping[str, Any], browser_secret: str) -> tuple[Identification
     return identification, token
 
 
-def change(request: HttpRequest, identification_id: uuid.UUID, data: Mapping[str, Any]) -> None:
+def change(request: HttpRequest, identification_id: uuid.UUID, data: Any) -> None:
     """Apply an owner's changes, and ask again if they alter the question or it had failed."""
     with transaction.atomic():
         row = get_object_or_404(Identification.objects.select_for_update(), id=identification_id)

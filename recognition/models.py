@@ -98,6 +98,9 @@ class Identification(models.Model):
             models.Index(
                 fields=("review", "-created"), condition=~Q(review=""), name="identification_review"
             ),
+            models.Index(
+                fields=("review", "-created"), condition=~Q(licence=""), name="identification_offer"
+            ),
         ]
 
     def __str__(self) -> str:

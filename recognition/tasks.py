@@ -9,8 +9,9 @@ import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from celery import shared_task
+from celery import current_app, shared_task
 from django.db import connection
 from django.db.models import F
 from django.utils import timezone
@@ -27,6 +28,12 @@ OVERDUE = datetime.timedelta(seconds=10)
 # More than a worker answers between sweeps, yet few enough not to pad a queue that is only long.
 _REQUEUE_AT_ONCE = 200
 _DELETE_AT_ONCE = 200
+_RETRY_AFTER_A_CRASH: dict[str, Any] = {
+    "acks_late": True,
+    "retry_on_worker_lost": True,
+    "max_retries": MAX_ATTEMPTS,
+    "default_retry_delay": 0,
+}
 
 CRASHED = "This photo could not be processed. Try it again as a JPEG."
 UNAVAILABLE = "This site cannot identify birds at the moment. Your photo is kept: try again later."
@@ -35,18 +42,16 @@ UNAVAILABLE = "This site cannot identify birds at the moment. Your photo is kept
 def enqueue(identification: Identification) -> None:
     """Call once the row is committed. If the broker is down, the sweep sends it later."""
     try:
-        answer_upload.apply_async((str(identification.id), identification.revision), retry=False)
+        with current_app.producer_or_acquire() as producer:
+            # Left to itself, Celery would hold the request for six seconds of reconnecting.
+            producer.connection.ensure_connection(max_retries=0)
+            arguments = (str(identification.id), identification.revision)
+            answer_upload.apply_async(arguments, producer=producer, retry=False)
     except BrokerError:
         logger.warning("The broker is not answering. An upload will be queued when it does.")
 
 
-@shared_task(
-    acks_late=True,
-    retry_on_worker_lost=True,
-    max_retries=MAX_ATTEMPTS,
-    default_retry_delay=0,
-    time_limit=120,
-)
+@shared_task(time_limit=120, **_RETRY_AFTER_A_CRASH)
 def answer_upload(identification_id: str, revision: int) -> None:
     waiting = Identification.objects.pending().filter(id=identification_id, revision=revision)
     with _sole_worker(f"{identification_id}/{revision}") as alone:

@@ -88,7 +88,7 @@ def photo(request: HttpRequest, id: uuid.UUID, position: int, size: str) -> Http
 
 @csrf_protect
 def _upload(request: HttpRequest) -> HttpResponse:
-    data = request.POST.copy()
+    data: Any = request.POST.copy()
     data.update(request.FILES)
     browser = ownership.browser_secret(request) or ownership.new_secret()
     try:

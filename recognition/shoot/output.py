@@ -30,7 +30,7 @@ def csv_lines(reports: Iterable[Json], top: int) -> Iterator[str]:
     # Without the byte-order mark, Excel misreads every accent.
     yield "\ufeff" + ",".join([*plain, "group", "error", *headings])
     for report in reports:
-        results = [*report["results"], *[{}] * top]
+        results: list[Json] = [*report["results"], *[{}] * top]
         yield _csv_row(
             [
                 *(report[name] for name in plain),
