@@ -1,5 +1,6 @@
 """The one identification function, and the JSON that the API and the command both give."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,11 @@ from recognition.question import Question, clicks_outside
 if TYPE_CHECKING:
     from ml_core.recogniser import Recogniser
 
+logger = logging.getLogger(__name__)
+
 Json = dict[str, Any]
+
+UNPROCESSABLE = "This photo could not be processed. Try it again as a JPEG."
 
 _NO_ANSWER: Json = {
     "verdict": None,
@@ -47,6 +52,9 @@ def identify(recogniser: "Recogniser", photos: Sequence[Photo], question: Questi
         answer = recogniser.identify(photos, question.clicks, question.whereabouts, question.top)
     except UnreadablePhoto as error:
         return Outcome(error=str(error))
+    except Exception:  # One odd photo must not end a day's shoot, nor keep its sender waiting.
+        logger.exception("The recogniser failed on a photo.")
+        return Outcome(error=UNPROCESSABLE)
     return Outcome(_answer_json(answer))
 
 

@@ -19,7 +19,7 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from ml_core.imaging import UnreadablePhoto
 from recognition.files import delete_strays, open_upload
-from recognition.identify import Outcome, identify
+from recognition.identify import UNPROCESSABLE, Outcome, identify
 from recognition.models import MAX_ATTEMPTS, Identification
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,6 @@ _RETRY_AFTER_A_CRASH: dict[str, Any] = {
     "default_retry_delay": 0,
 }
 
-CRASHED = "This photo could not be processed. Try it again as a JPEG."
 UNAVAILABLE = "This site cannot identify birds at the moment. Your photo is kept: try again later."
 
 
@@ -57,7 +56,7 @@ def answer_upload(identification_id: str, revision: int) -> None:
     with _sole_worker(f"{identification_id}/{revision}") as alone:
         # The attempt is counted first, so that it counts even if the photo kills this process.
         if alone and waiting.update(attempts=F("attempts") + 1) and (row := waiting.first()):
-            outcome = Outcome(error=CRASHED) if row.crashes_workers else _work_out(row)
+            outcome = Outcome(error=UNPROCESSABLE) if row.crashes_workers else _work_out(row)
             waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
 
 

@@ -70,6 +70,9 @@ class Command(BaseCommand):
         self.bar = _progress_bar(len(birds))
         try:
             self._print(lines)
+        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
         finally:
             if self.bar:
                 self.bar.close()
