@@ -93,5 +93,6 @@ def remove_sources(names: Sequence[str], progress: Progress = silent) -> None:
             redraw(atlas, progress)
 
 
+# TEMP
 def import_and_rebuild(paths: list[Path], progress: Progress, name: str = "") -> dict[str, Any]:
     return {"result": " ".join(import_files(paths, progress, Choices(name)).lines())}

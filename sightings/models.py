@@ -1,5 +1,10 @@
+import zlib
+
+import numpy as np
 from django.db import models
 
+from ml_core.arrays import Ints
+from ml_core.ranges import NORTH_AMERICA
 from ml_core.ranges.projection import Frame
 from species.models import Species
 
@@ -31,7 +36,7 @@ class Source(models.Model):
         blank=True,
         help_text="The sightings count for or against these species alone.",
     )
-    imported = models.DateTimeField(auto_now=True)
+    imported = models.DateTimeField(auto_now_add=True)
     rows = models.BigIntegerField(editable=False)
     accepted = models.BigIntegerField(editable=False)
     skipped = models.JSONField(default=dict, editable=False)
@@ -85,13 +90,21 @@ class ExpertRange(models.Model):
     species = models.OneToOneField(Species, models.CASCADE, related_name="expert_range")
     credit = models.CharField(max_length=300, help_text="Who drew it. Shown under the map.")
     cells = models.BinaryField()
-    """An ``Occurrence`` for each cell of North America, deflated."""
 
     class Meta:
         ordering = ("species__taxonomic_order",)
 
     def __str__(self) -> str:
         return str(self.species)
+
+    @property
+    def kinds(self) -> Ints:
+        """An ``Occurrence`` for each cell of North America."""
+        return np.frombuffer(zlib.decompress(self.cells), np.uint8).reshape(NORTH_AMERICA.shape)
+
+    @kinds.setter
+    def kinds(self, kinds: Ints) -> None:
+        self.cells = zlib.compress(kinds.astype(np.uint8).tobytes())
 
 
 class RangeMap(models.Model):

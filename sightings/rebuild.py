@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from django.db import connection
 
 from ml_core.progress import Progress, silent
-from ml_core.ranges import RangeAtlas, write_atlas
+from ml_core.ranges import NORTH_AMERICA, RangeAtlas, write_atlas
 from ml_core.ranges.blend import RangeBlend
 from sightings.atlases import baseline_atlas, publish
 from sightings.maps.store import draw_all
-from sightings.models import Source
+from sightings.models import ExpertRange, Source
 from sightings.sets import derive_sets, offer_sets
 from sightings.sources import LoadedSource
 from species.models import RetiredCode, Species
@@ -47,11 +47,15 @@ def blended(
     sources = [each for each in sources if each.source.fingerprint["digest"] not in digests]
     sources.sort(key=lambda each: each.source.fingerprint["digest"])
     retired = RetiredCode.objects.exclude(merged_into=None)
+    experts = (
+        ExpertRange.objects.select_related("species") if baseline.grid == NORTH_AMERICA else []
+    )
     blend = RangeBlend().fit(
         baseline,
         [each.survey for each in sources],
         sensitive=list(Species.objects.filter(sensitive=True).values_list("code", flat=True)),
         merged=dict(retired.values_list("code", "merged_into__code")),
+        drawn={expert.species.code: expert.kinds for expert in experts},
     )
     provenance = baseline.provenance | {"sources": inherited + [s.provenance for s in sources]}
     with TemporaryDirectory(prefix="birdsnap-") as folder:

@@ -12,6 +12,7 @@ from ml_core.ranges.atlas import RangeAtlas
 from ml_core.ranges.grid import CUBES_PER_CELL, WEEK_MIDDLES, WEEK_OF_PERIOD, Window
 from ml_core.ranges.kernel import AdaptiveKernel
 from ml_core.ranges.levels import Levels, by_whole_degrees, levels_of, weights
+from ml_core.ranges.seasons import usual_weeks
 from ml_core.ranges.surveys import Survey, Witness, cubes_of
 
 FEWEST_SHOWN = 3
@@ -21,6 +22,7 @@ FEWEST_FOR_A_RANGE = 20
 MOST_WITHOUT_BASELINE = 0.05
 MOST_FROM_PRESENCE = 5e-4
 """The share that sightings can give a species when nothing says how hard people looked."""
+DRAWN_SHARE = 0.002
 LEAST_TOTAL = 20_000
 """Weight to share out where the baseline has next to none, so that levels can tell birds apart."""
 SAMPLED_SIGHTINGS = 1_000_000
@@ -66,9 +68,13 @@ class RangeBlend:
         surveys: Sequence[Survey],
         sensitive: Collection[str] = (),
         merged: Mapping[str, str] | None = None,
+        drawn: Mapping[str, Ints] | None = None,
     ) -> Self:
-        """``merged`` gives the species that each retired code now belongs to."""
-        merged = merged or {}
+        """``merged`` gives the species that each retired code now belongs to.
+
+        ``drawn`` gives experts' kinds of range by cell, used for species that have no baseline.
+        """
+        merged, drawn = merged or {}, drawn or {}
         self.baseline_ = baseline
         modelled = list(dict.fromkeys(merged.get(code, code) for code in baseline.codes))
         seen: dict[str, int] = {}
@@ -76,7 +82,8 @@ class RangeBlend:
             for code, count in survey.tally.items():
                 if (today := merged.get(code, code)) in survey.scope:
                     seen[today] = seen.get(today, 0) + count
-        new = sorted(c for c in seen.keys() - set(modelled) if seen[c] >= FEWEST_FOR_A_RANGE)
+        mappable = {code for code in seen if seen[code] >= FEWEST_FOR_A_RANGE} | set(drawn)
+        new = sorted(mappable - set(modelled))
         self.codes_ = modelled + new
         self.partial_ = {*new, *(baseline.partial & set(modelled))}
 
@@ -84,6 +91,7 @@ class RangeBlend:
         index |= {old: index[today] for old, today in merged.items() if today in index}
         self._from_baseline = [index[code] for code in baseline.codes]
         self._sensitive = [index[code] for code in sensitive if code in index]
+        self._drawn = {index[code]: drawn[code] for code in self.partial_ & set(drawn)}
         self._witnesses = [Witness(survey, index, len(self.codes_)) for survey in surveys]
         self._most_lifted = np.zeros(len(self.codes_), np.float32)
         for witness in self._witnesses:
@@ -107,6 +115,10 @@ class RangeBlend:
             by_point = levels.reshape(len(levels), -1)
             prior = weights(np.ascontiguousarray(by_point[:, evidence.points].T))
             by_point[:, evidence.points] = levels_of(self._correct(prior, evidence)).T
+        if self._drawn:
+            usual = levels_of(1 + DRAWN_SHARE * np.maximum(weights(levels).sum(0), LEAST_TOTAL))
+            for number, kinds in self._drawn.items():
+                levels[number] = np.maximum(levels[number], usual * usual_weeks(kinds[window]))
         levels[self._sensitive] = by_whole_degrees(levels[self._sensitive])
         return levels
 

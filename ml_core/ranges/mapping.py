@@ -1,35 +1,30 @@
 """From one species' frequencies, (rows, columns, weeks), to what its two maps show."""
 
-from enum import IntEnum
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from ml_core.arrays import Bools, Floats, Ints
 from ml_core.ranges.grid import CELLS_PER_DEGREE, Grid
 from ml_core.ranges.projection import SHEET, WHOLE_SHEET, Frame, project
-from ml_core.ranges.seasons import LEAST_PEAK, MIDSUMMER, MIDWINTER, median_filter
+from ml_core.ranges.seasons import LEAST_PEAK, MIDSUMMER, MIDWINTER, Occurrence, median_filter
 
 SMALLEST_FRAME = 400
 FRAME_MARGIN = 30
 OUTLINE_PIXELS = 400
 EDGE_OF_RANGE = 0.05
 """A range ends where the species falls below this much of its frequency at the heart of it."""
+ALWAYS_IN_RANGE = 0.002
 REMNANT = 0.07
 """Birds that stay for a season count only if they are this much of the year's peak there."""
-
-
-class Occurrence(IntEnum):
-    NONE = 0
-    MIGRATION = 1
-    WINTER = 2
-    BREEDING = 3
-    RESIDENT = 4
+PASSAGE = 0.25
+"""On a migration route, summer and winter have less than this much of the peak."""
+WATCHED = 2000
+SEDENTARY = 0.9
+"""A species is sedentary if this much of it stays all year, in places watched in winter."""
 
 
 def heart(values: Floats) -> float:
-    """The value that the typical bird lives at: a median in which each value counts as its root."""
+    """The value at the heart of a range: a high quantile, which a long thin fringe cannot move."""
     ordered = np.sort(values[values > 0])
     if not len(ordered):
         return 0.0
@@ -37,23 +32,28 @@ def heart(values: Floats) -> float:
     return float(ordered[np.searchsorted(mass, 0.75 * mass[-1])])
 
 
-def occurrence(frequency: Floats) -> Ints:
-    """An :class:`Occurrence` for each cell."""
+def occurrence(frequency: Floats, totals: Floats) -> Ints:
+    """An :class:`Occurrence` for each cell. ``totals`` are the reports of all species."""
     seen = frequency.max(axis=-1) >= LEAST_PEAK
     smooth = median_filter(frequency[seen])
     peak = smooth.max(axis=-1)
-    edge = max(EDGE_OF_RANGE * heart(peak), LEAST_PEAK)
+    summer, winter = (smooth[:, weeks].min(axis=-1) for weeks in (MIDSUMMER, MIDWINTER))
+    edge = np.clip(EDGE_OF_RANGE * heart(peak), LEAST_PEAK, ALWAYS_IN_RANGE)
 
-    def stays(weeks: slice) -> Bools:
-        season = smooth[:, weeks].mean(axis=-1)
+    def stays(season: Floats) -> Bools:
         # A bird may be much harder to find in one season, so each has an edge of its own.
         own_edge = np.clip(EDGE_OF_RANGE * heart(season), edge / 3, edge)
         return np.asarray(season >= np.maximum(own_edge, REMNANT * peak))
 
-    summer, winter = stays(MIDSUMMER), stays(MIDWINTER)
+    summers, winters = stays(summer), stays(winter)
+    # A sedentary bird is there all year, even where nobody looks for it in winter.
+    watched = totals[seen][:, MIDWINTER].min(axis=-1) >= WATCHED
+    if peak[watched & summers & winters].sum() > SEDENTARY * peak[watched].sum():
+        summers = winters = summers | winters | (peak >= 2 * edge)
+    passes = (peak >= edge / 2) & (np.maximum(summer, winter) < PASSAGE * peak)
     kinds = np.zeros(seen.shape, np.uint8)
     kinds[seen] = np.select(
-        [summer & winter, summer, winter, peak >= 1.5 * edge],
+        [summers & winters, summers, winters, passes],
         [Occurrence.RESIDENT, Occurrence.BREEDING, Occurrence.WINTER, Occurrence.MIGRATION],
     )
     return kinds
@@ -114,7 +114,7 @@ def simplify(line: Floats, tolerance: float, closed: bool) -> Floats:
     return np.asarray(cv2.approxPolyDP(line.astype(np.float32), tolerance, closed)[:, 0], float)
 
 
-def _rings(mask: NDArray[np.bool_]) -> list[Floats]:
+def _rings(mask: Bools) -> list[Floats]:
     contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     rings = (simplify(contour[:, 0], 0.9, closed=True) for contour in contours)
     return [ring for ring in rings if len(ring) > 2]

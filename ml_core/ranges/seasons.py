@@ -3,11 +3,12 @@
 Weeks are the last axis of every array, and the year is a circle.
 """
 
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ml_core.arrays import Bools, Floats
+from ml_core.arrays import Bools, Floats, Ints
 from ml_core.ranges.grid import WEEKS
 
 Pattern = Literal["absent", "resident", "seasonal", "passage"]
@@ -22,8 +23,30 @@ NATURAL_SWING = 4
 FEW_REPORTS = 50
 TRANSITION_WEEKS = 2
 LONGEST_PASSAGE = 18
-MIDSUMMER = slice(23, 26)
+MIDSUMMER = slice(22, 25)
 MIDWINTER = slice(1, 5)
+
+
+class Occurrence(IntEnum):
+    """The kinds of range on a still map."""
+
+    NONE = 0
+    MIGRATION = 1
+    WINTER = 2
+    BREEDING = 3
+    RESIDENT = 4
+
+
+def usual_weeks(kinds: Ints) -> Bools:
+    """When a bird is present in each kind of range, for lack of anything better."""
+    months = {
+        Occurrence.MIGRATION: (4, 5, 9, 10),
+        Occurrence.WINTER: (10, 11, 12, 1, 2, 3, 4),
+        Occurrence.BREEDING: (4, 5, 6, 7, 8, 9),
+        Occurrence.RESIDENT: tuple(range(1, 13)),
+    }
+    table = [np.isin(np.arange(WEEKS) // 4 + 1, months.get(kind, ())) for kind in Occurrence]
+    return np.asarray(np.array(table)[kinds])
 
 
 class Spell(NamedTuple):

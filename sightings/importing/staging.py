@@ -98,7 +98,7 @@ def stage(
 def _feed(table: Table, pipe: int, progress: Progress) -> None:
     """DuckDB reads from a pipe, so that nothing is unpacked to disk and progress is known."""
     try:
-        with open(pipe, "wb") as rows, table.rows() as (content, position):  # noqa: PTH123
+        with open(pipe, "wb") as rows, table.rows() as (content, position):
             megabytes = table.path.stat().st_size // PIECE + 1
             while piece := content.read(PIECE):
                 rows.write(piece)

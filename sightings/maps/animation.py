@@ -13,7 +13,7 @@ from PIL import Image, ImageColor
 from ml_core.arrays import Floats
 from ml_core.ranges import WEEKS
 
-PIXELS = 112
+PIXELS = 96
 # Lightness changes steadily along each ramp, so it reads the same without colour vision.
 _WARM_TO_DEEP = ("#f5b855", "#ec8f45", "#d9634a", "#b53f5c", "#832a68", "#4b1d63")
 _DEEP_TO_BRIGHT = ("#853883", "#b4457c", "#d9606a", "#f08a55", "#f9b856", "#fbe98a")

@@ -1,15 +1,15 @@
 """Everything that a species' maps show, from its levels and any expert's range."""
 
-import zlib
 from typing import TypedDict
 
 import numpy as np
 
+from ml_core.arrays import Floats
 from ml_core.ranges import NORTH_AMERICA, WEEKS, RangeAtlas
 from ml_core.ranges.levels import Levels, by_whole_degrees, reports, whole_degree_means
-from ml_core.ranges.mapping import Occurrence, frame_around, occurrence, outlines, resample
+from ml_core.ranges.mapping import frame_around, occurrence, outlines, resample
 from ml_core.ranges.projection import Frame
-from ml_core.ranges.seasons import frequencies
+from ml_core.ranges.seasons import Occurrence, frequencies
 from sightings.maps import animation
 from sightings.maps.paths import svg_path
 from sightings.maps.summary import RegionRow, describe_range, region_rows
@@ -36,17 +36,17 @@ def draw(
 ) -> tuple[Drawing, bytes]:
     grid = atlas.grid if atlas else NORTH_AMERICA
     if atlas is None or levels is None:
-        frequency = np.zeros((*grid.shape, WEEKS))
-    elif species.sensitive:
-        frequency = frequencies(reports(by_whole_degrees(levels)), whole_degree_means(atlas.totals))
+        totals: Floats = np.zeros((*grid.shape, WEEKS))
+        frequency = totals
     else:
-        frequency = frequencies(reports(levels), atlas.totals)
-    computed = occurrence(frequency)
+        totals = whole_degree_means(atlas.totals) if species.sensitive else atlas.totals
+        shown = by_whole_degrees(levels) if species.sensitive else levels
+        frequency = frequencies(reports(shown), totals)
+    computed = occurrence(frequency, totals)
 
     kinds, kinds_grid = computed, grid
     if expert:
-        kinds_grid = NORTH_AMERICA
-        kinds = np.frombuffer(zlib.decompress(expert.cells), np.uint8).reshape(kinds_grid.shape)
+        kinds, kinds_grid = expert.kinds, NORTH_AMERICA
         if species.sensitive:
             rows, columns = kinds_grid.shape
             degrees = kinds.reshape(rows // 2, 2, columns // 2, 2).max(axis=(1, 3))

@@ -23,7 +23,7 @@ def current_map(species: Species) -> RangeMap | None:
 
 
 def range_words(species: Species) -> str:
-    """Such as “Breeds in Alaska and western Canada; winters in Mexico.”, or nothing."""
+    """Such as “Summers in Alaska and western Canada; winters in Mexico.”, or nothing."""
     maps = current_map(species)
     return str(maps.drawing["words"]) if maps else ""
 

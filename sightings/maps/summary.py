@@ -8,15 +8,15 @@ from django.utils.text import get_text_list
 
 from ml_core.arrays import Bools, Floats, Ints
 from ml_core.ranges import Grid
-from ml_core.ranges.mapping import Occurrence
-from ml_core.ranges.seasons import median_filter, presence, spells
+from ml_core.ranges.seasons import Occurrence, median_filter, presence, spells
 from sightings.maps.regions import regions
 from sightings.weeks import dates_of, time_of
 
-MOST_NAMED = 4
+MOST_NAMED = 3
+CANADA = {"western Canada", "eastern Canada", "northern Canada"}
 VERBS = {
     Occurrence.RESIDENT: "lives all year",
-    Occurrence.BREEDING: "spends the summer",
+    Occurrence.BREEDING: "summers",
     Occurrence.WINTER: "winters",
 }
 
@@ -68,7 +68,7 @@ def describe_range(grid: Grid, kinds: Ints) -> str:
     clauses = [
         f"{verb} {_where(grid, sizes[kind])}"
         for kind, verb in VERBS.items()
-        if sizes[kind].total() >= 0.1 * whole
+        if sizes[kind].total() >= (0.15 if kind == Occurrence.RESIDENT else 0.05) * whole
     ]
     passage = sizes[Occurrence.MIGRATION]
     if len(clauses) < 2 and passage.total() >= 0.25 * whole:
@@ -94,13 +94,15 @@ def _where(grid: Grid, by_region: Counter[str]) -> str:
         by_name[regions(grid)[code].name] = size
         by_area[regions(grid)[code].area] += size
     names = _holding_most(by_name)
-    if len(names) > MOST_NAMED - 1:
+    if len(names) > MOST_NAMED:
         names = _holding_most(by_area)
-    if len(names) > MOST_NAMED + 3:
+    if len(names) > 2 * MOST_NAMED:
         return "across much of North America"
-    return f"{'mainly in' if len(names) > MOST_NAMED else 'in'} " + str(
-        get_text_list(list(names[:MOST_NAMED]), "and")
-    )
+    if {"western Canada", "eastern Canada"} <= set(names):
+        names = list(dict.fromkeys("Canada" if name in CANADA else name for name in names))
+    if len(names) > MOST_NAMED + 1:
+        return f"mainly in {get_text_list([*names[: MOST_NAMED + 1]], 'and')}"
+    return f"in {get_text_list([*names], 'and')}"
 
 
 def _holding_most(sizes: Counter[str]) -> list[str]:

@@ -19,7 +19,7 @@ from species.models import Species
 register = template.Library()
 
 KINDS = {
-    "breeding": "Summer",
+    "breeding": "Breeding season",
     "winter": "Winter",
     "resident": "Year-round",
     "migration": "Migration",
@@ -86,7 +86,7 @@ def place_picker(
     """A click fills the inputs with these ids, and fires a bubbling ``place-chosen`` event."""
     return {
         "frame": WHOLE_SHEET,
-        "marker": _marker(_valid(_query(context))),
+        "marker": _marker(context),
         "latitude_input": latitude_input,
         "longitude_input": longitude_input,
     }
@@ -100,7 +100,7 @@ def _species_map(context: template.Context, species: Species) -> dict[str, Any]:
         "frame": maps and maps.frame,
         "at_sea": species.order in SEA_ORDERS or species.family in SEA_FAMILIES,
         "asked": asked,
-        "marker": _marker(asked),
+        "marker": _marker(context),
     }
 
 
@@ -115,7 +115,10 @@ def _valid(values: QueryDict | dict[str, Any]) -> dict[str, Any]:
     return query.cleaned_data
 
 
-def _marker(asked: dict[str, Any]) -> list[float] | None:
-    if "lat" not in asked or "lon" not in asked:
-        return None
-    return [round(float(unit), 1) for unit in project(asked["lat"], asked["lon"])]
+def _marker(context: template.Context) -> list[float] | None:
+    """At the place in the address, or else at the page's ``here.place``."""
+    asked = _valid(_query(context))
+    place = getattr(context.get("here"), "place", None)
+    if "lat" in asked and "lon" in asked:
+        place = asked["lat"], asked["lon"]
+    return [round(float(unit), 1) for unit in project(*place)] if place else None

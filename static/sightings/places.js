@@ -37,7 +37,7 @@ async function choose(sheet, clicked) {
   asking = new AbortController();
   try {
     const place = await (await ask(sheet.dataset.places, point)).json();
-    if (isPicker) return announce(sheet, place);
+    announce(sheet, place);
     await Promise.all(charts.map((chart) => showYear(chart, place)));
     charts[0]?.scrollIntoView({ block: "nearest" });
   } catch (error) {
@@ -53,12 +53,12 @@ async function ask(address, query) {
   return response;
 }
 
-function announce(picker, place) {
+function announce(sheet, place) {
   for (const angle of ["latitude", "longitude"]) {
-    const input = document.getElementById(picker.dataset[`${angle}Input`]);
+    const input = document.getElementById(sheet.dataset[`${angle}Input`]);
     if (input) input.value = place[angle];
   }
-  picker.dispatchEvent(new CustomEvent("place-chosen", { bubbles: true, detail: place }));
+  sheet.dispatchEvent(new CustomEvent("place-chosen", { bubbles: true, detail: place }));
 }
 
 async function showYear(chart, { latitude, longitude }) {
