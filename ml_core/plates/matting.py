@@ -51,7 +51,8 @@ def matte(pixels: Pixels, logits: Floats, doubt: float = 5, trust: float = 2) ->
     for _ in range(ROUNDS):
         evidence = colours.log_share(bird, UNSEEN_ON_BIRD)
         evidence -= colours.log_share(background, UNSEEN_ON_BACKGROUND)
-        alpha = sigmoid(blur(prior + 1.3 * evidence, 0.8) + 4 * blur(alpha, 1.5) - 2)
+        belief = blur((prior + 1.3 * evidence).clip(-5, 5), 0.8)
+        alpha = sigmoid(belief + 4 * blur(alpha, 1.5) - 2)
         bird = np.maximum(core, cv2.erode(alpha, np.ones((5, 5))) ** 2)
         background = np.square(cv2.erode(1 - alpha, np.ones((3, 3))), dtype=np.float32)
     return alpha
