@@ -26,6 +26,8 @@ export function startAnswer() {
 
   async function fetchAnswer(body) {
     const { page, status } = await requestPage(location.pathname, { body });
+    const refusal = page?.querySelector("#identification .refusal");
+    if (refusal) throw new Error(refusal.textContent);
     if (page?.querySelector("#identification")) return page;
     throw new Error(status === 404 ? "This photo has been deleted." : `That did not work (error ${status}). Please try again.`);
   }
@@ -50,6 +52,7 @@ export function startAnswer() {
     });
   }
 
+  root.addEventListener("pointerdown", () => (problem.textContent = ""));
   root.addEventListener("submit", (event) => {
     if (!event.target.matches("[data-change]")) return;
     event.preventDefault();

@@ -22,6 +22,7 @@ function onProgress(share) {
 
 async function send(files) {
   if (form.classList.contains("sending")) return;
+  form.querySelector("[data-region]").replaceChildren();
   problem.textContent = refusalOf(files) ?? "";
   if (problem.textContent) return;
 
