@@ -5,13 +5,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from recognition.models import Identification
 from tests.factories import make_species, picture_bytes
-from tests.pages.rows import answer_of
+from tests.pages.factories import answer_of
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
 def page_of(client):
+    client.get("/identify/")
     photo = SimpleUploadedFile("bird.jpg", picture_bytes())
     place = {"latitude": 42.4412, "longitude": -76.5013}
     address = client.post("/api/v1/identifications/", {"photo": photo, **place}).json()["page_url"]
@@ -55,7 +56,7 @@ def test_thin_species_and_their_relatives_are_pointed_out(page_of, ranked):
 
 
 def test_a_place_off_the_map_is_said_not_to_count(page_of, ranked):
-    assert "outside the guide’s maps" in page_of(answer_of(ranked, outside_mapped_area=True))
+    assert "That place is outside" in page_of(answer_of(ranked, outside_mapped_area=True))
 
 
 def test_a_failure_gives_its_cause_and_a_retry(page_of):

@@ -1,6 +1,5 @@
 """Identifying in a real browser, with the real recogniser, on photos made from the plates."""
 
-import base64
 import re
 from io import BytesIO
 
@@ -14,9 +13,9 @@ SIZE = (1600, 1000)
 
 HAND_OVER = """([kind, content]) => {
     const data = new DataTransfer();
-    data.items.add(new File([Uint8Array.from(atob(content), letter => letter.charCodeAt(0))], "bird.jpg"));
+    data.items.add(new File([Uint8Array.from(content)], "bird.jpg"));
     const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-    document.body.dispatchEvent(kind === "drop" ? new DragEvent(kind, options) : new ClipboardEvent(kind, options));
+    document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
 }"""
 
 
@@ -146,7 +145,7 @@ def test_clicks_choose_the_bird_whatever_the_zoom_and_rotation(site, visitor):
 def test_an_answer_is_confirmed_corrected_shared_found_and_deleted(site, visitor, open_browser):
     visitor.goto("/identify/")
     visitor.get_by_role("button", name="Try the Blue Jay").click()
-    visitor.get_by_role("button", name="That’s it: Blue Jay").click()
+    visitor.get_by_role("button", name="it: Blue Jay").click()
     expect(visitor.locator(".verdict")).to_contain_text("You identified it as")
     visitor.get_by_label("It is really a").fill("stellers jay")
     visitor.get_by_role("option", name="Steller's Jay").click()
@@ -178,7 +177,7 @@ def test_a_photo_is_dropped_pasted_or_taken(site, visitor):
     photo, _ = scene(site, "blujay")
     for kind in ("drop", "paste"):
         visitor.goto("/identify/")
-        visitor.evaluate(HAND_OVER, [kind, base64.b64encode(photo).decode()])
+        visitor.evaluate(HAND_OVER, [kind, list(photo)])
         expect(visitor.locator(".verdict h1")).to_contain_text("Blue Jay")
     visitor.go_back()
     expect(visitor.locator("h1")).to_have_text("What bird is this?")

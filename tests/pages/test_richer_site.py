@@ -11,7 +11,7 @@ from fieldmarks.models import Comparison
 from recognition.models import Identification
 from tests.factories import make_photo, make_recording, make_species, picture_bytes
 from tests.pages.checks import assert_well_made
-from tests.pages.rows import answer_of, make_mark, make_plate
+from tests.pages.factories import answer_of, make_mark, make_plate
 
 
 @pytest.fixture

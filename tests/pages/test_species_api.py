@@ -4,7 +4,7 @@ from fieldmarks.models import Comparison
 from species.models import RetiredCode
 from tests.factories import make_photo, make_recording, make_species
 from tests.pages.checks import BOSTON_IN_MAY
-from tests.pages.rows import PARTS, make_mark, make_plate
+from tests.pages.factories import PARTS, make_mark, make_plate
 
 
 @pytest.fixture

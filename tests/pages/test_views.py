@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from fieldmarks.models import Comparison, LookAlike, Note, UnrelatedPair
 from species.models import SiteIdentity, Species, SpeciesSet
 from tests.factories import make_photo, make_recording, make_species
-from tests.pages.rows import make_mark, make_plate
+from tests.pages.factories import make_mark, make_plate
 
 pytestmark = pytest.mark.django_db
 

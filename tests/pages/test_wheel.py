@@ -13,7 +13,10 @@ RECORD_LABELS = """
 const pen = CanvasRenderingContext2D.prototype, { reset, fillText } = pen;
 window.frames_ = [];
 pen.reset = function () { frames_.push([]); reset.call(this); };
-pen.fillText = function (text, ...rest) { frames_.at(-1).push(text); fillText.call(this, text, ...rest); };
+pen.fillText = function (...values) {
+    frames_.at(-1).push(values[0]);
+    fillText.apply(this, values);
+};
 """
 
 
@@ -102,7 +105,8 @@ def test_pictures_cycle_unless_motion_is_reduced(site, open_browser, motion, cyc
     open_wheel(page, "bird=norcar")
     page.evaluate("""() => {
         window.changes = 0;
-        new MutationObserver(() => changes++).observe(document.querySelector(".hub img"), { attributes: true });
+        const picture = document.querySelector(".hub img");
+        new MutationObserver(() => changes++).observe(picture, { attributes: true });
     }""")
     page.clock.fast_forward(5000)
     assert (page.evaluate("changes") > 0) == cycles
@@ -140,6 +144,7 @@ def test_here_and_now_marks_the_birds_on_the_move(visitor):
 def test_the_home_page_is_under_300_kb_before_pictures(site, open_browser):
     page = open_browser(site.url, **SCREENS["desk"])
     open_wheel(page)
-    loaded = page.evaluate("""[...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
-        .filter(entry => entry.initiatorType !== "img").map(entry => entry.decodedBodySize)""")
+    loaded = page.evaluate("""performance.getEntries()
+        .filter(entry => entry.decodedBodySize && entry.initiatorType !== "img")
+        .map(entry => entry.decodedBodySize)""")
     assert 100_000 < sum(loaded) < 300_000
