@@ -11,7 +11,7 @@ from birdsnap.pages.pictures import Bird
 from birdsnap.pages.rows import MOVEMENTS
 from fieldmarks.models import Plate
 
-COLUMNS = ("code", "name", "latin", "url", "kind", "picture", "ranks", "colors", "note")
+COLUMNS = ("code", "name", "latin", "slug", "kind", "picture", "ranks", "colors", "note")
 RIM_PARTS = ("crown", "wing", "breast")
 FAMILIAR_BIRD = "norcar"
 LANDMARKS = 70
@@ -28,7 +28,7 @@ def wheel_data(listing: Listing, order: str, query: str) -> dict[str, Any]:
                 bird.code,
                 bird.common_name,
                 bird.scientific_name,
-                bird.url,
+                bird.slug,
                 *bird.picture,
                 ranks.setdefault((bird.order, bird.family, bird.subfamily), len(ranks)),
                 colours.get(bird.code, []),
@@ -43,7 +43,7 @@ def wheel_data(listing: Listing, order: str, query: str) -> dict[str, Any]:
         "landmarks": _families(listing.birds) if order == "life" else _samples(listing.birds),
         "first": FAMILIAR_BIRD if listing.tree else None,
         "api": reverse("species-list"),
-        "query": query,
+        "link": reverse("species", args=["SLUG"]) + query,
     }
 
 

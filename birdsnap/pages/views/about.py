@@ -19,7 +19,8 @@ def how_it_works(request: HttpRequest) -> HttpResponse:
     )
     example = Species.objects.by_code(CLASSIC_PAIRS[0])
     if len(example) == 2:
-        pair = compare(*example.values(), request=False)
+        first, second = (example[code] for code in CLASSIC_PAIRS[0])
+        pair = compare(first, second, request=False)
         marks = list(enumerate(pair.marks, 1))
         context["pair"] = pair
         context["sides"] = [

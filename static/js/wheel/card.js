@@ -37,7 +37,7 @@ export class Card {
     this.pictures = [];
     clearInterval(this.cycling);
     this.#audio.pause();
-    link.href = species.url + this.data.query;
+    link.href = this.data.link.replace("SLUG", species.slug);
     name.textContent = species.name;
     latin.textContent = species.latin;
     [order.textContent, family.textContent, subfamily.textContent] = ranks;

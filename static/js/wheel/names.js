@@ -1,6 +1,7 @@
 // Paints the names round the rim: in full under the lens, and elsewhere only those that matter.
 
 import { roomBeyondRim } from "./layout.js";
+import { stamp, write } from "./lettering.js";
 
 const SMALLEST_ROW = 10.5; // pixels; names packed closer than this cannot be read
 const FAR_SIZE = 12;
@@ -8,7 +9,6 @@ const GAP = 9;
 const TURN = 2 * Math.PI;
 
 export function paintNames(pen, scene) {
-  pen.textBaseline = "middle";
   const taken = [];
   for (const label of labelsByImportance(scene)) {
     const angle = scene.layout.lens.angle(label.place - scene.position);
@@ -18,7 +18,7 @@ export function paintNames(pen, scene) {
     // A look-alike with no room for its name still gets its star.
     if (crowded && !label.starred) continue;
     taken.push(angle);
-    paintLabel(pen, scene.layout, angle, crowded ? { ...label, text: "★" } : label);
+    paintLabel(pen, scene, angle, crowded ? { ...label, text: "★" } : label);
   }
 }
 
@@ -51,21 +51,14 @@ function labelsByImportance({ layout, data, position, selected, hovered, starred
   return [...near, ...far.sort((one, other) => other.weight - one.weight), ...landmarks];
 }
 
-function paintLabel(pen, layout, angle, { text, size, family, color, weight = 400 }) {
+function paintLabel(pen, { layout, position }, angle, label) {
   const room = roomBeyondRim(layout, angle) - GAP - 4;
-  if (room < 2 * size) return;
-  const side = Math.cos(angle) < 0 ? -1 : 1;
+  if (room < 2 * label.size) return;
+  const leftward = Math.cos(angle) < 0;
   pen.save();
-  pen.rotate(side < 0 ? angle + Math.PI : angle);
-  pen.font = `${weight} ${size}px ${family}`;
-  pen.fillStyle = color;
-  pen.textAlign = side < 0 ? "right" : "left";
-  pen.fillText(shortened(pen, text, room), side * (layout.radius + GAP), 0, room);
+  pen.rotate(angle);
+  pen.translate(layout.radius + GAP, 0);
+  if (leftward) pen.rotate(Math.PI);
+  (Number.isInteger(position) ? write : stamp)(pen, label, room, leftward);
   pen.restore();
-}
-
-// A name that is slightly too long is narrowed by fillText instead.
-function shortened(pen, text, room) {
-  const share = (room * 1.12) / pen.measureText(text).width;
-  return share >= 1 ? text : `${text.slice(0, Math.floor(text.length * share) - 2).trimEnd()}…`;
 }
