@@ -46,7 +46,7 @@ def request_marks(one: Species, other: Species) -> None:
 
     def send() -> None:
         try:
-            compute_marks.apply_async((one.pk, other.pk), retry=False)
+            compute_marks.apply_async((one.pk, other.pk), queue="jobs", retry=False)
         except OperationalError:
             logger.warning("The queue is unreachable, so field marks were not requested.")
             pair.update(requested=None)

@@ -79,11 +79,14 @@ def read_newick(newick: str, codes: Mapping[str, str]) -> Tree:
     tree = tree.extract_tree_with_taxa(kept)
     for taxon in kept:
         taxon.label = codes[taxon.label]
-    return _from_dendropy(tree)
+    pruned = _from_dendropy(tree)
+    if not any(pruned.lengths):
+        raise ValueError("The tree is not dated: its branches have no lengths.")
+    return pruned
 
 
 def join_neighbours(codes: Sequence[str], distances: Floats) -> Tree:
-    """Saitou and Nei's tree of two species or more, rooted at the middle of its longest path."""
+    """Saitou and Nei's tree of two species or more, rooted near the middle of its longest path."""
     import dendropy
 
     table = io.StringIO()
@@ -94,7 +97,12 @@ def join_neighbours(codes: Sequence[str], distances: Floats) -> Tree:
     tree = dendropy.PhylogeneticDistanceMatrix.from_csv(table).nj_tree()
     for edge in tree.preorder_edge_iter():
         edge.length = max(edge.length or 0, 0)
-    tree.reroot_at_midpoint()
+    # dendropy's own midpoint rooting loses a leaf when the middle falls exactly on a node.
+    middle = _from_dendropy(tree).distances().max() / 2
+    fork, climbed = max(tree.leaf_node_iter(), key=lambda leaf: leaf.distance_from_root()), 0
+    while fork.is_leaf() or (fork.parent_node and climbed + fork.edge.length / 2 < middle):
+        fork, climbed = fork.parent_node, climbed + fork.edge.length
+    tree.reroot_at_node(fork)
     return _from_dendropy(tree)
 
 

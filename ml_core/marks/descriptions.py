@@ -57,7 +57,10 @@ def describe(
     if kind == "color":
         return colours
     options = list(_patterns(part, samples, seen, surfaces, is_first))
-    options += [colours._replace(colours=())] if colours else []
+    if colours:
+        # Colours say more than "paler" does, though a colour POOF should be the one to say them.
+        options = [option for option in options if "paler" not in option.phrases]
+        options.append(colours._replace(colours=(), boldness=colours.boldness / 2))
     everyone = np.ones_like(is_first)
     return max(options, key=lambda d: float(merit(d.measure, is_first, everyone)), default=None)
 
