@@ -6,7 +6,8 @@ const controls = document.querySelector("#controls");
 const stage = document.querySelector(".wheel");
 
 function submitTidily() {
-  const filled = [...new FormData(controls)].filter(([, value]) => value);
+  // Today is left out, so that a bookmark of "here and now" stays now.
+  const filled = [...new FormData(controls)].filter(([, value]) => value && value !== controls.dataset.today);
   location.search = new URLSearchParams(filled);
 }
 

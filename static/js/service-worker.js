@@ -3,6 +3,7 @@
 const SHELL = "shell";
 const VISITED = "visited";
 const MOST_VISITED = 3000;
+const PATIENCE_MS = 4000;
 
 function mayKeep(address) {
   const { origin, pathname } = new URL(address);
@@ -12,7 +13,6 @@ function mayKeep(address) {
 async function keep(request, response) {
   if (response.status !== 200 || response.redirected || response.headers.get("Cache-Control")?.includes("no-store")) return;
   const cache = await caches.open(VISITED);
-  await cache.delete(request, { ignoreVary: true });
   await cache.put(request, response);
 }
 
@@ -21,9 +21,9 @@ async function forgetOldest() {
   for (const request of (await cache.keys()).slice(0, -MOST_VISITED)) await cache.delete(request);
 }
 
-async function kept(request, options = {}) {
+async function kept(request) {
   for (const cacheName of [VISITED, SHELL]) {
-    const response = await caches.match(request, { cacheName, ignoreVary: true, ...options });
+    const response = await caches.match(request, { cacheName, ignoreVary: true });
     if (response) return response;
   }
 }
@@ -44,15 +44,21 @@ async function whenOffline(request) {
   return (await kept(withoutSelection(request.url))) ?? kept(SITE.offline);
 }
 
-async function respond(event) {
-  try {
-    const response = await fetch(event.request);
-    event.waitUntil(keep(event.request, response.clone()));
-    if (event.request.mode === "navigate" && Math.random() < 0.05) event.waitUntil(forgetOldest());
-    return response;
-  } catch {
-    return whenOffline(event.request);
-  }
+async function fromNetwork(event) {
+  const response = await fetch(event.request);
+  event.waitUntil(keep(event.request, response.clone()));
+  if (event.request.mode === "navigate") event.waitUntil(forgetOldest());
+  return response;
+}
+
+// In the field a signal is more often weak than absent, so a kept copy ends a long wait.
+function respond(event) {
+  const fresh = fromNetwork(event).catch(() => whenOffline(event.request));
+  event.waitUntil(fresh);
+  return new Promise((resolve) => {
+    const timer = setTimeout(async () => resolve((await kept(event.request)) ?? fresh), PATIENCE_MS);
+    fresh.then(resolve).then(() => clearTimeout(timer));
+  });
 }
 
 addEventListener("install", (event) => {

@@ -3,6 +3,7 @@
 import hashlib
 
 from django.core.files.base import ContentFile
+from django.db import transaction
 
 from fieldmarks.models import Comparison, FieldMark, Plate
 from tests.factories import picture_bytes
@@ -21,6 +22,7 @@ def make_plate(species, **fields):
     )
 
 
+@transaction.atomic
 def make_mark(comparison, **fields):
     Comparison.objects.filter(pk=comparison.pk).update(state="ready", photos_digest="computed")
     defaults = {

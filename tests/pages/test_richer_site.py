@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 
 from fieldmarks.models import Comparison
 from recognition.models import Identification
-from tests.factories import make_photo, make_recording, make_species, picture_bytes
+from species.models import Recording
+from tests.factories import make_photo, make_species, picture_bytes
 from tests.pages.checks import assert_well_made
-from tests.pages.factories import answer_of, make_mark, make_plate
+from tests.pages.factories import PARTS, answer_of, make_mark, make_plate
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def test_photos_lead_with_their_labels_and_the_song_plays(reader):
     species = make_species("house")
     make_plate(species)
     make_photo(species, sex="female", photographer="Jo", licence="CC BY 4.0", is_lead=True)
-    make_recording(species, audio=silence(120), recordist="Sam")
+    Recording.objects.create(species=species, audio=silence(120), recordist="Sam")
 
     reader.goto(species.get_absolute_url())
     expect(reader.locator(".frames figure:visible")).to_have_text("Female Photo: Jo, CC BY 4.0")
@@ -53,7 +54,7 @@ def test_photos_lead_with_their_labels_and_the_song_plays(reader):
 def test_marks_appear_when_they_have_been_computed(reader):
     first, second = make_species(), make_species()
     for species in (first, second) * 12:
-        make_photo(species, parts={"eye": [20, 20], "wing": [50, 30], "tail": [80, 40]})
+        make_photo(species, parts=PARTS)
     reader.goto(f"{first.get_absolute_url()}vs/{second.slug}/")
     expect(reader.get_by_role("status").first).to_contain_text("Studying photos")
     examples = [species.photos.first().digest for species in (first, second)]
