@@ -1,7 +1,6 @@
 """Fixtures that run the real thing: a whole site, or a worker on the test database."""
 
 import contextlib
-from urllib.parse import quote
 
 import pytest
 from django.db import connection
@@ -51,9 +50,8 @@ def _run_worker(role, request, settings):
     if "starter_db" in request.fixturenames:
         request.getfixturevalue("starter_db")
     database = connection.settings_dict
-    host = quote(database["HOST"], safe="")
     environment = {
-        "DATABASE_URL": f"postgres://{database['USER']}@{host}/{database['NAME']}",
+        "DATABASE_URL": f"postgres://{database['USER']}@/{database['NAME']}?host={database['HOST']}",
         "BIRDSNAP_FILES": str(settings.MEDIA_ROOT),
     }
     child = Child(role, environment=environment)
