@@ -1,11 +1,11 @@
 """Import simulated sightings at the thesis's scale, rebuild every range, and time a look-up.
 
-    uv run python benchmarks/sightings.py                # 8 and 77 million rows; needs 30 GB of disk
+    uv run python benchmarks/sightings.py             # 8 and 77 million rows; needs 30 GB of disk
     uv run python benchmarks/sightings.py --millions 1
-    uv run python benchmarks/sightings.py --millions     # the look-up alone
+    uv run python benchmarks/sightings.py --millions  # the look-up alone
 
-The file has all 52 columns of the eBird Basic Dataset. Its checklists fall where and when the starter's
-ranges have birders, and list the birds of that place. Each size gets a site of its own.
+The file has all 52 columns of the eBird Basic Dataset. Its checklists fall where and when the
+starter's ranges have birders, and list the birds of that place. Each size gets a site of its own.
 """
 
 import argparse

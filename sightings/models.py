@@ -28,7 +28,7 @@ class Source(models.Model):
         max_length=8,
         choices=Kind,
         default=Kind.GENERAL,
-        help_text="A survey shows where and when birds occur, but not how common they are.",
+        help_text="A survey shows where birds occur, not how common they are.",
     )
     scope = models.ManyToManyField(
         Species,

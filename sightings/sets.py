@@ -14,13 +14,13 @@ NAMES = {"eastern": "Eastern", "western": "Western", "backyard": "Backyard"}
 DIVIDE = -100
 """The meridian at which field guides part East from West."""
 SOUTHERN_LIMIT = 24.5
-REGULAR_SHARE = 1e-4
+REGULAR_SHARE = 2e-5
 """A bird belongs to a side where it makes up this share of all reports..."""
 HOME_SHARE = 0.25
 """...or that has this much of its own."""
 BACKYARD_SHARE = 5e-4
 """A backyard bird makes up this share of the backyard surveys' sightings..."""
-COMMON_SHARE, FEWEST_IN_BACKYARDS = 3e-3, 10
+COMMON_SHARE, FEWEST_IN_BACKYARDS = 3e-3, 25
 """...or this share of all reports, and is found in backyards too, if less in their season."""
 
 

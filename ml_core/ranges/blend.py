@@ -43,8 +43,8 @@ class RangeBlend:
 
     Equation 6.5's numerator is summed twice with one kernel: over the sightings, giving ``o``, and
     over those that the baseline expects from the same effort, giving ``e``. A species with the
-    baseline share ``b`` then gets ``b (o + A b) / (e + A b)``. With no sightings that is ``b``; with
-    many it is the kernel estimate, but with the baseline's detail inside a wide kernel.
+    baseline share ``b`` then gets ``b (o + A b) / (e + A b)``. With no sightings that is ``b``;
+    with many it is the kernel estimate, but with the baseline's detail inside a wide kernel.
 
     Parameters
     ----------

@@ -19,7 +19,8 @@ REMNANT = 0.07
 PASSAGE = 0.25
 """On a migration route, summer and winter have less than this much of the peak."""
 WATCHED = 2000
-SEDENTARY = 0.9
+"""With fewer reports in a week than this, a place is hardly watched."""
+SEDENTARY = 0.93
 """A species is sedentary if this much of it stays all year, in places watched in winter."""
 
 
@@ -37,20 +38,25 @@ def occurrence(frequency: Floats, totals: Floats) -> Ints:
     seen = frequency.max(axis=-1) >= LEAST_PEAK
     smooth = median_filter(frequency[seen])
     peak = smooth.max(axis=-1)
-    summer, winter = (smooth[:, weeks].min(axis=-1) for weeks in (MIDSUMMER, MIDWINTER))
+    watched = totals[seen] >= WATCHED
     edge = np.clip(EDGE_OF_RANGE * heart(peak), LEAST_PEAK, ALWAYS_IN_RANGE)
 
-    def stays(season: Floats) -> Bools:
+    def stays(weeks: slice) -> Bools:
+        # Where few people look, one good week has to stand for the season.
+        every_week, any_week = smooth[:, weeks].min(axis=-1), smooth[:, weeks].max(axis=-1)
+        season = np.where(watched[:, weeks].all(axis=-1), every_week, any_week)
         # A bird may be much harder to find in one season, so each has an edge of its own.
         own_edge = np.clip(EDGE_OF_RANGE * heart(season), edge / 3, edge)
         return np.asarray(season >= np.maximum(own_edge, REMNANT * peak))
 
-    summers, winters = stays(summer), stays(winter)
+    summers, winters = stays(MIDSUMMER), stays(MIDWINTER)
+    between_seasons = np.maximum(smooth[:, MIDSUMMER].mean(-1), smooth[:, MIDWINTER].mean(-1))
+    passes = watched.any(axis=-1) & (peak >= edge / 2) & (between_seasons < PASSAGE * peak)
     # A sedentary bird is there all year, even where nobody looks for it in winter.
-    watched = totals[seen][:, MIDWINTER].min(axis=-1) >= WATCHED
-    if peak[watched & summers & winters].sum() > SEDENTARY * peak[watched].sum():
-        summers = winters = summers | winters | (peak >= 2 * edge)
-    passes = (peak >= edge / 2) & (np.maximum(summer, winter) < PASSAGE * peak)
+    mass = peak * watched[:, MIDWINTER].all(axis=-1)
+    if mass[summers & winters].sum() > SEDENTARY * mass[summers | winters | passes].sum():
+        summers = winters = summers | winters | (peak >= edge)
+        passes[:] = False
     kinds = np.zeros(seen.shape, np.uint8)
     kinds[seen] = np.select(
         [summers & winters, summers, winters, passes],

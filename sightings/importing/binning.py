@@ -217,7 +217,8 @@ class Binner:
         salts = ((number, zlib.crc32(code.encode())) for code, number in self._numbers.items())
         self._create("salts", {"species": "BIGINT", "salt": "BIGINT"}, salts)
         [(sightings, last_day)] = self._all(
-            f"SELECT count(*), max(day_of(sighting)) FROM kept WHERE species_of(sighting) < {EFFORT}"
+            "SELECT count(*), max(day_of(sighting)) FROM kept "
+            f"WHERE species_of(sighting) < {EFFORT}"
         )
         modulus, size = fingerprints.MODULUS, fingerprints.SIZE
         limit = min(modulus, modulus * 4 * size // max(sightings, 1))

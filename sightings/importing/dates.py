@@ -51,8 +51,8 @@ def _order_of(texts: Collection[str], file_name: str) -> DateOrder:
         )
     if either and not day_first and not month_first:
         raise UnreadableSightings(
-            f"{file_name} has dates such as {either[0]}, where either the day or the month could be "
-            "first. Write them as YYYY-MM-DD, or import with --date-order mdy or --date-order dmy."
+            f"{file_name} has dates such as {either[0]}, where either the day or the month could "
+            "be first. Write them as YYYY-MM-DD, or give the date order (--date-order mdy or dmy)."
         )
     return "dmy" if day_first else "mdy"
 

@@ -40,11 +40,12 @@ class Layout:
     credit: str = ""
 
 
+_EBIRD_EVENT = ("samplingeventidentifier", "latitude", "longitude", "observationdate")
 _EBIRD_CHECKLIST = "coalesce(nullif({groupidentifier}, 'NA'), {samplingeventidentifier})"
 
 EBD = Layout(
     "eBird Basic Dataset",
-    needs=("samplingeventidentifier", "scientificname", "latitude", "longitude", "observationdate"),
+    needs=(*_EBIRD_EVENT, "scientificname"),
     date="{observationdate}",
     checklist=_EBIRD_CHECKLIST,
     skips={
@@ -60,8 +61,7 @@ EBD = Layout(
 )
 SAMPLING = Layout(
     "eBird sampling events",
-    needs=("samplingeventidentifier", "allspeciesreported", "latitude", "longitude")
-    + ("observationdate",),
+    needs=(*_EBIRD_EVENT, "allspeciesreported"),
     date="{observationdate}",
     checklist=_EBIRD_CHECKLIST,
     skips={"incomplete": "upper(coalesce({allspeciesreported}, '')) NOT IN ('1', 'TRUE')"},

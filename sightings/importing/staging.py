@@ -28,7 +28,8 @@ CREATE MACRO degrees(text, positive, negative) AS coalesce(
     CASE WHEN contains(upper(text), negative) THEN -abs(number(replace(upper(text), negative, '')))
          ELSE number(replace(upper(text), positive, '')) END
 );
-CREATE MACRO without_time(text) AS CASE WHEN strlen(text) <= 10 AND NOT contains(text, ':') THEN text
+CREATE MACRO without_time(text) AS CASE
+    WHEN strlen(text) <= 10 AND NOT contains(text, ':') THEN text
     ELSE regexp_replace(text, '(T|,? +)\d\d?:\d\d[^/]*', '', 'g') END;
 """
 
@@ -61,7 +62,8 @@ def stage(
                 ) IS NOT NULL
             )
             SELECT coalesce(scientific, '') AS scientific, coalesce(common, '') AS common,
-                coalesce(day, '') AS day, y, x, nullif(hash({layout.checklist}), hash(NULL)) AS list,
+                coalesce(day, '') AS day, y, x,
+                nullif(hash({layout.checklist}), hash(NULL)) AS list,
                 CASE WHEN trim(c{width}) <> '' THEN '{MALFORMED}' {skips} END AS reason
             FROM read
         ) TO $staged (FORMAT parquet)
@@ -120,6 +122,6 @@ def _rejected(database: duckdb.DuckDBPyConnection, table: Table) -> int:
         raise UnreadableSightings(f"{table.name} is not UTF-8 text. Save it as “CSV UTF-8”.")
     if {"UNQUOTED VALUE", "LINE SIZE OVER MAXIMUM"} & lines.keys():
         raise UnreadableSightings(
-            f"{table.name} has a quotation mark that is never closed, which hides the rows after it."
+            f"{table.name} has a quotation mark that is never closed, hiding the rows after it."
         )
     return int(sum(lines.values()))

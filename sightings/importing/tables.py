@@ -99,9 +99,11 @@ def _from_zip(name: str, file: IO[bytes]) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _from_tar(name: str, file: IO[bytes]) -> Iterator[IO[bytes]]:
-    with tarfile.open(fileobj=file) as archive:
-        with _gunzipped(cast("IO[bytes]", archive.extractfile(name))) as rows:
-            yield rows
+    with (
+        tarfile.open(fileobj=file) as archive,
+        _gunzipped(cast("IO[bytes]", archive.extractfile(name))) as rows,
+    ):
+        yield rows
 
 
 @contextmanager

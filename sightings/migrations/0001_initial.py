@@ -100,7 +100,7 @@ class Migration(migrations.Migration):
                             ("backyard", "A survey of backyards or feeders"),
                         ],
                         default="general",
-                        help_text="A survey shows where and when birds occur, but not how common they are.",
+                        help_text="A survey shows where birds occur, not how common they are.",
                         max_length=8,
                     ),
                 ),
