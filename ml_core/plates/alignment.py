@@ -49,7 +49,9 @@ def canvas_for(lead: Cutout, others: Sequence[Cutout]) -> Canvas:
     """A canvas in the lead's pose, eased halfway to the group's mean proportions."""
     fitted = [moved(c.landmarks, *similarity(c.landmarks, lead.landmarks)) for c in others]
     offsets = np.nan_to_num(np.array([lead.landmarks, *fitted]) - lead.landmarks)
-    eased = lead.landmarks + 0.5 * np.median(offsets, axis=0)
+    eased = lead.landmarks + (0.5 * np.median(offsets, axis=0)).clip(
+        -0.06 * lead.size, 0.06 * lead.size
+    )
     outline = outline_of(lead.body)
     low, high = outline.min(0), outline.max(0)
     scale = SIDE / (high - low).max()

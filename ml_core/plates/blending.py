@@ -64,7 +64,7 @@ def _mixed_detail(bands: Sequence[Floats], trust: Floats, window: float) -> tupl
     band = _mixed(bands, weights)
     wanted = (weights * np.sqrt(energy)).sum(0)
     gain = wanted / np.sqrt(blur(squared_length(band), window) + 0.3)
-    return band * gain.clip(1, 1.8)[..., None], weights
+    return band * gain.clip(1, 1.6)[..., None], weights
 
 
 def _normalised(weights: Floats) -> Floats:

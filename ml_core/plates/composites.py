@@ -36,7 +36,7 @@ def paint_composite(lead: Cutout, others: Sequence[Cutout], feet: Feet) -> Paint
     if len(counted) < FEWEST_PHOTOS or shares.max() > LARGEST_SHARE:
         return None
 
-    legs = measure_legs(layers)
+    legs = measure_legs(layers, feet)
     alpha = silhouette(canvas, layers, legs.hip if legs else np.full(2, np.nan))
     lab = brushed(daylight(lab, alpha), 3)
     parts = canvas.landmarks[: len(PARTS)].copy()

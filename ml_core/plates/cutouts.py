@@ -7,9 +7,9 @@ import numpy as np
 
 from ml_core.arrays import Bools, Floats
 from ml_core.plates.filters import blur, depth, distance_to, lab_picture, opened, ramp, sigmoid
-from ml_core.plates.foreground import Foreground, with_body
+from ml_core.plates.foreground import Foreground, with_parts
 from ml_core.plates.matting import matte
-from ml_core.plates.outlines import outline_of, smoothed, solid, tip, values_at
+from ml_core.plates.outlines import hull, outline_of, smoothed, solid, tip, values_at
 from ml_core.plates.specimens import BEAK, BODY, EYE, LEG, TAIL, View, centre_of, visible
 
 SMALLEST_AREA = 1500
@@ -41,7 +41,7 @@ def cut_out(
     """None when no bird can be told from the background. Give ``alpha`` if it is known."""
     logits = foreground.bird_logits(patches)
     if alpha is None:
-        alpha = matte(view.pixels, with_body(logits, view.parts))
+        alpha = matte(view.pixels, with_parts(logits, view.parts))
     near_legs = (foreground.leg_logits(patches) > 0) & ~_along_spine(alpha, view.parts)
     body, legs = _body_and_legs(alpha > 0.5, near_legs)
     if body.sum() < SMALLEST_AREA:
@@ -49,8 +49,9 @@ def cut_out(
     lab = lab_picture(view.pixels)
     outline = outline_of(body)
     size = np.sqrt(body.sum())
+    bill = float(np.linalg.norm(view.parts[BEAK] - view.parts[EYE]))
     tips = [
-        tip(outline, view.parts[BEAK], view.parts[EYE], 0.3 * size),
+        tip(outline, view.parts[BEAK], view.parts[EYE], max(0.3 * size, 1.6 * bill)),
         tip(outline, view.parts[TAIL], centre_of(view.parts, BODY), 0.45 * size),
     ]
     inside = depth(body)
@@ -87,6 +88,7 @@ def _flaws(view: View, lab: Floats, logits: Floats, body: Bools, legs: Bools) ->
     disputed = ((guessed ^ body) & ~legs).sum() / body.sum()
     covered = (1 - sigmoid(logits[inside > 3])).mean() if inside.max() > 3 else 1
     missed = values_at(distance_to(body), visible(np.delete(view.parts, LEG, axis=0))).sum() / size
+    spread_wings = (distance_to(hull(body.shape, view.parts))[body] > 0.22 * size).mean()
 
     light = lab[..., 0]
     detail = np.abs(light - blur(light, 1.5))
@@ -101,4 +103,5 @@ def _flaws(view: View, lab: Floats, logits: Floats, body: Bools, legs: Bools) ->
         + 2.5 * max(0.85 - view.resolution, 0)
         + 20 * max(0.07 - sharpness, 0)
         + 2 * burnt
+        + 14 * np.clip(spread_wings - 0.04, 0, 0.2)
     )

@@ -16,8 +16,8 @@ def daylight(lab: Floats, alpha: Floats) -> Floats:
     """Cameras turn white birds gray and black ones solid, and a mean of photos is dull."""
     light = lab[..., 0].clip(0, 100)
     brightest = np.quantile(light[alpha > 0.5], 0.97)
-    gain = float(np.clip(95 / max(brightest, 1), 1, 1.16))
-    lifted = 100 * (light * gain / 100) ** 0.93
+    gain = float(np.clip(95 / max(brightest, 1), 1, 1.11))
+    lifted = 100 * (light * gain / 100) ** 0.95
     lifted -= 0.55 * (lifted - 90).clip(0)
     # Whites take on the colour of the sky or the grass.
     chroma = np.hypot(lab[..., 1], lab[..., 2])

@@ -1,23 +1,24 @@
 """Telling bird from background, and legs from the rest, on the small backbone's patch tokens."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import cv2
 import numpy as np
 
 from ml_core.arrays import Bools, Floats
 from ml_core.backbone import PATCH
-from ml_core.plates.filters import blur, distance_to, glow, resize
-from ml_core.plates.matting import matte
-from ml_core.plates.specimens import BODY, HEAD, LEG, View, visible
+from ml_core.plates.filters import blur, distance_to, glow, ramp, resize
+from ml_core.plates.matting import matte_by_colour
+from ml_core.plates.outlines import hull
+from ml_core.plates.specimens import BODY, HEAD, LEG, View, indices, visible
 
 DOTS = 7
 """A patch's mask is predicted as this many dots a side."""
 COMPONENTS = 24
+UNCLEAR_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def learn_foreground(
     """Learn from part positions alone, with no drawn masks.
 
     A linear score, taught by the patches at the parts and far from them, gives rough masks. Colour
-    sharpens those, the network learns from the result, and then teaches itself again.
+    sharpens those, and the network learns from the birds that stand out best, whose masks are
+    then nearly exact. Its own guesses start the next round.
     """
     from sklearn.decomposition import PCA
 
@@ -66,33 +68,50 @@ def learn_foreground(
         np.concatenate([patches[::3, ::3].reshape(-1, patches.shape[2]) for patches in tokens])
     )
     mean, axes = pca.mean_.astype(np.float32), pca.components_.T.astype(np.float32)
-    pairs = list(zip(views, tokens, strict=True))
     bird = _fit_linear(tokens, [_bird_seeds(view) for view in views])
     legs = _fit_linear(tokens, [_leg_seeds(view) for view in views])
-    masks = [
-        matte(view.pixels, with_body(0.7 * _linear_logits(patches, bird), view.parts), 11, 0.5)
-        for view, patches in pairs
-    ]
+
+    def taught_by(guess: Callable[[Floats], Floats]) -> Foreground:
+        masks, clarity = zip(
+            *(
+                matte_by_colour(
+                    view.pixels,
+                    with_parts(guess(patches), view.parts),
+                    _core(view.pixels.shape, view.parts),
+                )
+                for view, patches in zip(views, tokens, strict=True)
+            ),
+            strict=True,
+        )
+        clearest = np.argsort(clarity)[int(UNCLEAR_SHARE * len(views)) :]
+        lessons = [tokens[i] for i in clearest], [masks[i] for i in clearest]
+        return Foreground(mean, axes, *_fit_network(*lessons, mean, axes), legs)
+
+    model = taught_by(lambda patches: 0.7 * _linear_logits(patches, bird))
     for _ in range(rounds - 1):
-        model = Foreground(mean, axes, *_fit_network(tokens, masks, mean, axes), legs)
-        masks = [
-            matte(view.pixels, with_body(model.bird_logits(patches), view.parts), 6, 1.5)
-            for view, patches in pairs
-        ]
-    return Foreground(mean, axes, *_fit_network(tokens, masks, mean, axes), legs)
+        model = taught_by(model.bird_logits)
+    return model
 
 
-def with_body(logits: Floats, parts: Floats) -> Floats:
-    """The logits, raised between the parts of the head and between those of the body."""
-    inside = _hull(logits.shape, parts[HEAD]) | _hull(logits.shape, parts[BODY])
-    return logits + 3 * blur(inside.astype(np.float32), 4) ** 2
+def with_parts(logits: Floats, parts: Floats) -> Floats:
+    """The logits, raised inside the head and the body, and undecided where a long bill may run."""
+    logits = np.where(_bill_path(logits.shape, parts), np.maximum(logits, -0.9), logits)
+    return logits + 3 * _core(logits.shape, parts)
 
 
-def _hull(shape: tuple[int, ...], parts: Floats) -> Bools:
-    canvas = np.zeros(shape[:2], np.uint8)
-    if len(points := visible(parts)):
-        cv2.fillConvexPoly(canvas, cv2.convexHull(points.astype(np.int32)), 1)
-    return canvas > 0
+def _bill_path(shape: tuple[int, ...], parts: Floats) -> Bools:
+    """The beak's part marks the middle of a long bill, whose end may curve up or down."""
+    beak, eye, crown, throat = parts[indices("beak", "eye", "crown", "throat")] @ (1, 1j)
+    bill = beak - eye
+    if not abs(bill) > 0.9 * abs(crown - throat):
+        return np.zeros(shape[:2], bool)
+    corners = beak + bill * np.array([-0.2 + 0.1j, -0.2 - 0.1j, 1.5 + 0.3j, 1.2 - 0.9j])
+    return hull(shape, np.column_stack([corners.real, corners.imag]))
+
+
+def _core(shape: tuple[int, ...], parts: Floats) -> Floats:
+    inside = hull(shape, parts[HEAD]) | hull(shape, parts[BODY])
+    return ramp(blur(inside.astype(np.float32), 4), 0.5, 0.95)
 
 
 def _patches_at(view: View, parts: Floats) -> Bools:
@@ -105,7 +124,10 @@ def _patches_at(view: View, parts: Floats) -> Bools:
 
 def _bird_seeds(view: View) -> tuple[Bools, Bools]:
     at_parts = _patches_at(view, view.parts)
-    return at_parts, distance_to(_hull(at_parts.shape, view.parts / PATCH)) > 2.5
+    parts = view.parts / PATCH
+    far = distance_to(hull(at_parts.shape, parts) | _bill_path(at_parts.shape, parts)) > 2.5
+    # Where the parts leave much of the box empty, spread wings may fill it.
+    return at_parts, far & (np.ptp(visible(parts), axis=0).prod() > 0.45 * far.size)
 
 
 def _leg_seeds(view: View) -> tuple[Bools, Bools]:

@@ -14,9 +14,9 @@ from ml_core.arrays import Floats
 from ml_core.plates.alignment import Layer, located
 from ml_core.plates.cutouts import Cutout
 from ml_core.plates.feet import Feet
-from ml_core.plates.filters import blur, depth, distance_to, ramp, resize
+from ml_core.plates.filters import blur, depth, distance_to, ramp, resize, squared_length
 from ml_core.plates.outlines import outline_of, values_at
-from ml_core.plates.specimens import LEG
+from ml_core.plates.specimens import LEG, visible
 
 FINENESS = 3
 LONG = 0.42
@@ -34,10 +34,12 @@ class Legs:
     colour: Floats
 
 
-def measure_legs(layers: Sequence[Layer]) -> Legs | None:
+def measure_legs(layers: Sequence[Layer], feet: Feet) -> Legs | None:
     """None if the first bird is swimming or flying, or too few show a leg."""
     shown = [layer for layer in layers if not np.isnan(layer.cutout.view.parts[LEG, 0])]
     if len(shown) < (1 if shown and shown[0] is layers[0] else 0.7 * len(layers)):
+        return None
+    if feet.webbed and not _stands(layers[0].cutout):
         return None
     hips, leans, lengths = [], [], []
     for layer in shown:
@@ -48,9 +50,14 @@ def measure_legs(layers: Sequence[Layer]) -> Legs | None:
     return Legs(
         np.median(hips, axis=0),
         float(np.median(leans)),
-        float(np.quantile(lengths, 0.75)),
+        float(np.quantile(lengths, 0.85)),
         leg_colour([layer.cutout for layer in shown]),
     )
+
+
+def _stands(cutout: Cutout) -> bool:
+    clearance = values_at(distance_to(cutout.body), visible(cutout.view.parts[[LEG]]))
+    return bool((clearance > 0.06 * cutout.size).any() and cutout.legs.any())
 
 
 def leg_colour(cutouts: Sequence[Cutout]) -> Floats:
@@ -59,11 +66,17 @@ def leg_colour(cutouts: Sequence[Cutout]) -> Floats:
     for cutout in cutouts:
         bare = (depth(cutout.legs) > 1.2) & (distance_to(cutout.body) > 0.04 * cutout.size)
         if bare.sum() >= 25:
-            colours.append(np.median(cutout.lab[bare], axis=0))
+            # The mask is a little wide, so take the half that is least like the background.
+            around = (distance_to(cutout.legs) < 8) & ~cutout.legs & ~cutout.body
+            pixels = cutout.lab[bare]
+            unlike = squared_length(pixels - np.median(cutout.lab[around], axis=0))
+            colours.append(np.median(pixels[unlike >= np.median(unlike)], axis=0))
     if not colours:
         return np.array([32.0, 4.0, 6.0])
     # Shade and the greenery behind pull thin legs toward dark green, so lean the other way.
-    return np.asarray(np.maximum(np.quantile(colours, 0.6, axis=0), (12, 0, 0)))
+    light, red, yellow = np.transpose(colours)
+    colour = np.median(light), np.quantile(red, 0.65), np.quantile(yellow, 0.65)
+    return np.asarray(np.clip(colour, (14, 0, 0), (72, 70, 70)))
 
 
 def _hip_and_foot(cutout: Cutout) -> tuple[Floats, Floats]:
@@ -80,7 +93,10 @@ def draw_legs(legs: Legs, feet: Feet, body: Floats) -> tuple[Floats, Floats]:
     """Colour and opacity of both legs, to go behind a body with room below it."""
     size = float(np.sqrt(body.sum()))
     outline = outline_of(body > 0.5)
-    hip = complex(*outline[np.linalg.norm(outline - legs.hip, axis=1).argmin()])
+    # A bird that stands on straight legs has them under its weight.
+    balanced = np.nonzero(body > 0.5)[1].mean() + 0.05 * size, legs.hip[1]
+    wanted = (legs.hip + balanced) / 2 if feet.leans[1] < 0.4 else legs.hip
+    hip = complex(*outline[np.linalg.norm(outline - wanted, axis=1).argmin()])
     length = size * np.clip(legs.length, *feet.lengths)
     wading = length > LONG * size
     lean = np.clip(legs.lean, *((0.02, 0.12) if wading else feet.leans))

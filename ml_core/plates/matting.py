@@ -38,20 +38,31 @@ class LocalColours:
         return np.asarray(np.log(share + floor).ravel()[self._bins])
 
 
-def matte(pixels: Pixels, logits: Floats, doubt: float = 5, trust: float = 2) -> Floats:
-    """The chance that each pixel is bird.
+def matte(pixels: Pixels, logits: Floats) -> Floats:
+    """The chance that each pixel is bird. Colour decides only near the edge of the guess."""
+    core = ramp(depth(logits > 0), 5, 10)
+    return _refined(LocalColours(pixels), np.minimum(logits, 2), core)
 
-    Within ``doubt`` pixels of the guess's edge its logits count for at most ``trust``.
+
+def matte_by_colour(pixels: Pixels, logits: Floats, core: Floats) -> tuple[Floats, float]:
+    """The same, where colour decides everywhere but in ``core``, which is known to be bird.
+
+    That is exact for a bird that stands out and poor for one that does not, so the second result
+    says how much of the core has a colour that the background lacks.
     """
     colours = LocalColours(pixels)
-    core = ramp(depth(logits > 0), doubt, doubt + 5)
-    prior = np.minimum(logits, trust) + 8 * core
-    bird, background = core, (logits < -1.5).astype(np.float32)
-    alpha = np.full_like(logits, 0.5)
+    alpha = _refined(colours, np.minimum(logits, 1) + ramp(depth(logits > 0), 10, 30) * 2, core)
+    rare = colours.log_share(ramp(logits, -1, -2), UNSEEN_ON_BACKGROUND) < np.log(0.05)
+    return alpha, float((rare * core).sum() / (core.sum() + 1))
+
+
+def _refined(colours: LocalColours, prior: Floats, core: Floats) -> Floats:
+    bird, background = core, ramp(prior, -1, -2)
+    alpha = np.full_like(prior, 0.5)
     for _ in range(ROUNDS):
         evidence = colours.log_share(bird, UNSEEN_ON_BIRD)
         evidence -= colours.log_share(background, UNSEEN_ON_BACKGROUND)
-        belief = blur((prior + 1.3 * evidence).clip(-5, 5), 0.8)
+        belief = blur((prior + 8 * core + 1.3 * evidence).clip(-5, 5), 0.8)
         alpha = sigmoid(belief + 4 * blur(alpha, 1.5) - 2)
         bird = np.maximum(core, cv2.erode(alpha, np.ones((5, 5))) ** 2)
         background = np.square(cv2.erode(1 - alpha, np.ones((3, 3))), dtype=np.float32)

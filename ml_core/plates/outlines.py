@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ml_core.arrays import Bools, Floats
 from ml_core.plates.filters import resize
+from ml_core.plates.specimens import visible
 
 
 def outline_of(mask: Bools) -> Floats:
@@ -21,6 +22,14 @@ def solid(mask: Bools) -> Bools:
     canvas = np.zeros(mask.shape, np.uint8)
     if mask.any():
         cv2.fillPoly(canvas, [outline_of(mask).astype(np.int32)], 1)
+    return canvas > 0
+
+
+def hull(shape: tuple[int, ...], parts: Floats) -> Bools:
+    """A mask of the convex hull of the visible parts."""
+    canvas = np.zeros(shape[:2], np.uint8)
+    if len(points := visible(parts)):
+        cv2.fillConvexPoly(canvas, cv2.convexHull(points.astype(np.int32)), 1)
     return canvas > 0
 
 
@@ -46,7 +55,8 @@ def filled(outline: Floats, shape: tuple[int, ...]) -> Floats:
 
 def tip(outline: Floats, near: Floats, away_from: Floats, reach: float) -> Floats:
     """The end of a bill or tail: of the outline within reach of its part, the farthest point."""
-    close = outline[np.linalg.norm(outline - near, axis=1) < reach]
-    if not len(close) or np.isnan(away_from).any():
+    onward = (outline - near) @ (near - away_from) > -0.3 * np.sum((near - away_from) ** 2)
+    close = outline[onward & (np.linalg.norm(outline - near, axis=1) < reach)]
+    if not len(close):
         return np.full(2, np.nan)
     return cast(Floats, close[np.linalg.norm(close - away_from, axis=1).argmax()])

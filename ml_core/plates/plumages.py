@@ -32,9 +32,9 @@ def colour_distances(colours: Floats) -> Floats:
 
 
 def plumage_name(labels: Sequence[str]) -> str:
-    """The words that a group's labels share, if the first bird or two others have one."""
+    """The words that a group's labels share, if at least two of its birds have one."""
     given = [label.lower().split() for label in labels if label]
-    if not labels[0] and len(given) < 2:
+    if len(given) < 2:
         return ""
     return " ".join(word for word in given[0] if all(word in words for words in given)).capitalize()
 

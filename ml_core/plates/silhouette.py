@@ -20,6 +20,7 @@ def silhouette(canvas: Canvas, layers: Sequence[Layer], hip: Floats) -> Floats:
     crest = glow(canvas.shape, canvas.landmarks[indices("crown")[0]], 30)
     kept = np.clip(0.3 + thin + 0.5 * tail + 0.4 * crest, 0, 1)
     voted = np.median([layer.inside for layer in layers], axis=0)
+    voted = lead.inside + (voted - lead.inside).clip(-8, 8)
     outline = outline_of(blur(kept * lead.inside + (1 - kept) * voted, 0.8) > 0.2)
     detailed = values_at(np.clip(1.5 * thin + tail + crest, 0, 1), outline)[:, None]
     outline = detailed * smoothed(outline, 3.5) + (1 - detailed) * smoothed(outline, 13)
