@@ -43,6 +43,10 @@ class Box(NamedTuple):
         return self.y + self.height
 
     @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
     def area(self) -> float:
         return self.width * self.height
 

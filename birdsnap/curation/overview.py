@@ -1,8 +1,7 @@
 from typing import Any
 
-from ml_core.release import DamagedRelease
-
 from birdsnap.models import Job
+from ml_core.release import DamagedRelease
 from species.coverage import coverage
 from species.models import ReferencePhoto, Species
 

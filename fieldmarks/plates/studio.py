@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 from django.conf import settings
-from species.releases import active_recogniser
 
 from fieldmarks.models.plates import Plate
 from fieldmarks.plates.store import attach_picture, picture_of
@@ -19,6 +18,7 @@ from ml_core.plates.painter import Painter
 from ml_core.plates.painting import Painting, on_background, read_picture
 from ml_core.plates.sketches import Shape
 from species.models import Species
+from species.releases import active_recogniser
 
 
 def painter_file(name: str) -> Path:

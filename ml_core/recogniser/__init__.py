@@ -1,1 +1,1 @@
-"""Naming the bird in a photo."""
+"""Naming the bird in a photo: find it, find its parts, describe it, and score the species."""

@@ -33,7 +33,10 @@ class Command(BaseCommand):
             chosen = choose_species(options["species"], options["lat"], options["lon"])
             with progress_bars() as progress:
                 report = enrich(
-                    chosen[: options["limit"]], options["only"] or KINDS, options["photos"], progress
+                    chosen[: options["limit"]],
+                    options["only"] or KINDS,
+                    options["photos"],
+                    progress,
                 )
         except (NothingChosen, EnrichBusy) as error:
             raise CommandError(error) from None

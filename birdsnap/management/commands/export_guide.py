@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from ml_core.release import DamagedRelease
 
 from birdsnap.guide.transfer import GuideError, export_guide
 from ml_core.progress import progress_bars
+from ml_core.release import DamagedRelease
 
 
 class Command(BaseCommand):

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from ml_core.release import DamagedRelease
 
 from birdsnap.guide.transfer import GuideError, import_guide
 from ml_core.datasets import DatasetError, unpacked
 from ml_core.progress import progress_bars
+from ml_core.release import DamagedRelease
 from species.membership import MembershipError
 
 

@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from ml_core.release import DamagedRelease
 
 from fieldmarks.plates.arguments import named_species
 from fieldmarks.plates.rebuild import rebuild_plates
 from ml_core.backbone import BackboneUnavailable
 from ml_core.progress import progress_bars
+from ml_core.release import DamagedRelease
 
 
 class Command(BaseCommand):

@@ -1,0 +1,124 @@
+"""Weighing the kinds of evidence into probabilities, from photos that were held out.
+
+Each weight depends on the species' number of photos, so that one learned from two competes fairly
+with one learned from thirty.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from ml_core.arrays import Bools, Floats, Ints
+from ml_core.recogniser.classifier import Classifier, Confidence
+from ml_core.recogniser.evidence import Evidence
+from ml_core.recogniser.numerics import softmax
+
+RIVALS = 30
+"""Only each photo's strongest candidates are kept; the rest have no probability to speak of."""
+STRANGER_SHARE = 0.03
+"""The assumed share of uploads that show a bird which the guide has not learned."""
+WANTED_PRECISION = 0.965
+WANTED_DOUBT = 0.83
+"""Both lie above what we promise, 95% right and 80% of strangers doubted, to allow for chance."""
+FEWEST_TO_TUNE = 100
+
+TYPICAL = np.array([3.0, 1.0, 12.0, 0, 0, 0, 0, 0, 3.0])
+"""Where the fit starts, and what a guide with few photos to hold out stays near."""
+TYPICAL_CONFIDENCE = Confidence(caution=8, threshold=0.85)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Held-out photos with their strongest candidates, each judged by a model of its own fold."""
+
+    photos: Ints
+    species: Ints
+    """(trials, RIVALS), or -1 as padding."""
+    scores: Floats
+    """(trials, RIVALS, 3)."""
+    photo_counts: Ints
+    truth: Ints
+    """Which candidate is right; RIVALS when the model had not learned the species."""
+    weights: Floats
+
+    @property
+    def strangers(self) -> Bools:
+        strangers: Bools = self.truth == RIVALS
+        return strangers
+
+    def probabilities(self, parameters: Floats) -> Floats:
+        """(trials, RIVALS + 1), the last for a stranger."""
+        logits = (self.scores * _gains(parameters, self.photo_counts)).sum(axis=2)
+        logits = np.where(self.species < 0, -1e9, logits + _offsets(parameters, self.photo_counts))
+        return softmax(np.column_stack([logits, np.full(len(logits), parameters[-1])]))
+
+
+def fit_calibration(trials: Trials) -> Floats:
+    """The parameters under which the trials' true species are likeliest."""
+    weights, strangers = trials.weights.astype(float), trials.strangers
+    if strangers.any():
+        weights[strangers] *= STRANGER_SHARE * weights[~strangers].sum() / weights[strangers].sum()
+    thinness = _thinness(trials.photo_counts)[..., None]
+    terms = np.concatenate([trials.scores, trials.scores * thinness, thinness, thinness**2], axis=2)
+    right = np.eye(RIVALS + 1)[trials.truth]
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        probabilities = trials.probabilities(parameters)
+        errors = (probabilities - right) * weights[:, None]
+        slope = np.append(np.tensordot(errors[:, :-1], terms, 2), errors[:, -1].sum())
+        surprise = -np.log((probabilities * right).sum(axis=1) + 1e-300)
+        drift = parameters - TYPICAL
+        return weights @ surprise + 0.05 * drift @ drift, slope + 0.1 * drift
+
+    fitted: Floats = minimize(loss, TYPICAL, jac=True, method="BFGS", options={"gtol": 0.01}).x
+    return fitted
+
+
+def choose_confidence(trials: Trials, probabilities: Floats) -> Confidence:
+    """The rule that is confident most often while right enough, and doubting enough strangers."""
+    strangers, weights = trials.strangers, trials.weights
+    if min(strangers.sum(), (~strangers).sum()) < FEWEST_TO_TUNE:
+        return TYPICAL_CONFIDENCE
+    best, stranger = probabilities[:, :-1].max(axis=1), probabilities[:, -1]
+    right = probabilities[:, :-1].argmax(axis=1) == trials.truth
+    chosen, most = Confidence(32, 0.99), 0.0
+    for caution in (1, 2, 4, 8, 16, 32):
+        for threshold in np.arange(60, 100) / 100:
+            rule = Confidence(caution, float(threshold))
+            sure = weights * rule.is_met(best, stranger)
+            given = sure[~strangers].sum()
+            precise = sure[right].sum() >= WANTED_PRECISION * given
+            doubting = sure[strangers].sum() <= (1 - WANTED_DOUBT) * weights[strangers].sum()
+            if precise and doubting and given > most:
+                chosen, most = rule, given
+    return chosen
+
+
+def calibrated(
+    evidence: Evidence, photo_counts: Ints, parameters: Floats, confidence: Confidence
+) -> Classifier:
+    gains = _gains(parameters, photo_counts)
+    weights = gains[:, :1] * evidence.one_vs_all + gains[:, 1:2] * evidence.one_vs_most
+    weights[:, -1] += _offsets(parameters, photo_counts)
+    return Classifier(
+        weights.astype(np.float32),
+        evidence.prototypes,
+        gains[:, 2].astype(np.float32),
+        float(parameters[-1]),
+        confidence,
+    )
+
+
+def _thinness(photo_counts: Ints) -> Floats:
+    return 1 / np.sqrt(np.maximum(photo_counts, 1))
+
+
+def _gains(parameters: Floats, photo_counts: Ints) -> Floats:
+    return parameters[:3] + parameters[3:6] * _thinness(photo_counts)[..., None]
+
+
+def _offsets(parameters: Floats, photo_counts: Ints) -> Floats:
+    thinness = _thinness(photo_counts)
+    offsets: Floats = parameters[6] * thinness + parameters[7] * thinness**2
+    return offsets

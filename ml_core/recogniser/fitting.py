@@ -1,0 +1,111 @@
+"""Fitting a classifier to a training set: validation rounds, calibration, then every photo."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ml_core.arrays import Bools, Floats, Ints
+from ml_core.progress import Progress, silent
+from ml_core.recogniser.calibration import (
+    RIVALS,
+    TYPICAL,
+    TYPICAL_CONFIDENCE,
+    Trials,
+    calibrated,
+    choose_confidence,
+    fit_calibration,
+)
+from ml_core.recogniser.classifier import Classifier, balanced_features
+from ml_core.recogniser.descriptor import Compressor
+from ml_core.recogniser.evidence import fit_evidence
+from ml_core.recogniser.training_set import FOLDS, Texts, TrainingSet
+
+OWN_SOURCE_WEIGHT = 0.25
+"""A photo from a source that also taught its species is an easier test than a user's will be."""
+CHUNK = 1000
+
+
+@dataclass(frozen=True)
+class Fit:
+    codes: Texts
+    """In the order of the classifier's rows."""
+    photo_counts: Ints
+    classifier: Classifier
+    distances: Floats
+    named_as: Texts
+    """What each photo was called when held out; empty where that left its species no photo."""
+
+
+class Fitter:
+    def __init__(self, photos: TrainingSet, compressor: Compressor, codes: list[str]) -> None:
+        """``codes`` orders the species, each of which has a photo."""
+        self._photos, self._codes = photos, np.array(codes)
+        self._features = balanced_features(compressor.expand(photos.vectors))
+        numbers = {code: number for number, code in enumerate(codes)}
+        self._labels = np.array([numbers[code] for code in photos.codes])
+
+    def fit(self, progress: Progress = silent) -> Fit:
+        folds = self._photos.folds()
+        # The thinnest species have no photo to spare, so one more round makes others like them.
+        thinned = self._photos.thinned(left_out=1 / 7, cut=1 / 4, seed=0)
+        rounds = [*(folds != fold for fold in range(FOLDS)), thinned]
+        results = []
+        for done, kept in enumerate(rounds):
+            progress("Learning species", done, len(rounds) + 1)
+            if not kept.all() and len(np.unique(self._labels[kept])) > 1:
+                results.append((done < FOLDS, self._trials(kept)))
+        evidence = fit_evidence(self._features, self._labels)
+        progress("Learning species", len(rounds) + 1, len(rounds) + 1)
+
+        parameters, confidence = TYPICAL, TYPICAL_CONFIDENCE
+        if results:
+            trials = _joined([trials for _, trials in results])
+            parameters = fit_calibration(trials)
+            confidence = choose_confidence(trials, trials.probabilities(parameters))
+        named_as = np.zeros(len(self._labels), self._codes.dtype)
+        for trials in (trials for is_fold, trials in results if is_fold):
+            best = trials.probabilities(parameters)[:, :-1].argmax(axis=1)
+            names = self._codes[trials.species[np.arange(len(best)), best]]
+            named_as[trials.photos] = np.where(trials.strangers, "", names)
+        counts = self._photo_counts(np.ones(len(self._labels), bool))
+        classifier = calibrated(evidence, counts, parameters, confidence)
+        return Fit(self._codes, counts, classifier, evidence.distances, named_as)
+
+    def _trials(self, kept: Bools) -> Trials:
+        learned, labels = np.unique(self._labels[kept], return_inverse=True)
+        evidence = fit_evidence(self._features[kept], labels)
+        held_out = np.flatnonzero(~kept)
+        rivals = min(RIVALS, len(learned))
+        species = np.full((len(held_out), RIVALS), -1)
+        scores = np.zeros((len(held_out), RIVALS, 3), np.float32)
+        for start in range(0, len(held_out), CHUNK):
+            chunk = slice(start, start + CHUNK)
+            every = evidence.scores(self._features[held_out[chunk]])
+            strength = every @ TYPICAL[:3]
+            strength[learned == self._labels[held_out[chunk], None]] = np.inf
+            strongest = np.argpartition(-strength, rivals - 1, axis=1)[:, :rivals]
+            species[chunk, :rivals] = learned[strongest]
+            scores[chunk, :rivals] = np.take_along_axis(every, strongest[..., None], axis=1)
+        is_right = species == self._labels[held_out, None]
+        truth = np.where(is_right.any(axis=1), is_right.argmax(axis=1), RIVALS)
+        counts = self._photo_counts(kept)[species]
+        return Trials(held_out, species, scores, counts, truth, self._weights(kept))
+
+    def _weights(self, kept: Bools) -> Floats:
+        """Such that no species dominates, and photos from untaught sources count most."""
+        sources = np.unique(self._photos.sources, return_inverse=True)[1]
+        lesson = self._labels * (sources.max() + 1) + sources
+        weights = np.where(np.isin(lesson[~kept], lesson[kept]), OWN_SOURCE_WEIGHT, 1)
+        labels = self._labels[~kept]
+        evened: Floats = weights / np.sqrt(np.bincount(labels, weights)[labels].clip(1))
+        return evened
+
+    def _photo_counts(self, kept: Bools) -> Ints:
+        distinct = np.unique(np.column_stack([self._labels, self._photos.exposures])[kept], axis=0)
+        return np.bincount(distinct[:, 0], minlength=len(self._codes))
+
+
+def _joined(rounds: list[Trials]) -> Trials:
+    return Trials(
+        *(np.concatenate([getattr(one, field.name) for one in rounds]) for field in fields(Trials))
+    )

@@ -1,0 +1,46 @@
+"""Naming a group when the species is in doubt."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from ml_core.arrays import Floats
+from ml_core.recogniser.answer import Group
+from ml_core.recogniser.classifier import Confidence
+from ml_core.release import ReleaseSpecies
+
+Rank = Literal["pair", "genus", "family"]
+
+
+class Groups:
+    def __init__(self, species: Sequence[ReleaseSpecies], pairs: Mapping[str, list[str]]) -> None:
+        numbers = {one.code: number for number, one in enumerate(species)}
+        self._members: dict[tuple[Rank, str], list[int]] = defaultdict(list)
+        for name, codes in pairs.items():
+            self._members["pair", name] = [numbers[code] for code in codes]
+        for number, one in enumerate(species):
+            self._members["genus", one.genus].append(number)
+        for number, one in enumerate(species):
+            if one.family:
+                self._members["family", one.family].append(number)
+        self._of_species: dict[int, list[tuple[Rank, str]]] = defaultdict(list)
+        for key, members in sorted(self._members.items(), key=lambda item: len(item[1])):
+            for number in members if len(members) > 1 else ():
+                self._of_species[number].append(key)
+
+    def smallest_sure(self, probabilities: Floats, confidence: Confidence) -> Group | None:
+        """The smallest group round the likeliest species that would pass for a confident answer."""
+        stranger = 1 - probabilities.sum()
+        for rank, name in self._of_species[int(probabilities.argmax())]:
+            total = float(probabilities[self._members[rank, name]].sum())
+            if confidence.is_met(total, stranger):
+                return Group(rank, name, total)
+        return None
+
+    def members(self, group: Group) -> list[int]:
+        return self._members[group.rank, group.name]
+
+    def close_relatives(self, species: int) -> Iterator[int]:
+        """Those of its genus, and those that birders pair it with."""
+        keys = [key for key in self._of_species[species] if key[0] != "family"]
+        yield from sorted({number for key in keys for number in self._members[key]} - {species})

@@ -1,0 +1,80 @@
+"""From descriptors, and perhaps a place, to the ranked species and a verdict."""
+
+import numpy as np
+
+from ml_core.arrays import Floats
+from ml_core.ranges import Weighing, weigh_by_place
+from ml_core.recogniser.answer import Answer, Candidate, Relative, Whereabouts
+from ml_core.recogniser.classifier import Classifier
+from ml_core.recogniser.groups import Groups
+from ml_core.release import CLASSIFIER, Release
+
+FEW_PHOTOS = 5
+MOST_RELATIVES = 3
+
+
+class Namer:
+    def __init__(self, release: Release) -> None:
+        self._release, self._species = release, release.species
+        self._classifier = release.load(CLASSIFIER, Classifier)
+        self._codes = [one.code for one in self._species]
+        self._learned = np.array([one.training_photos > 0 for one in self._species])
+        self.groups = Groups(self._species, release.manifest.pairs)
+
+    def photo_probabilities(self, descriptors: Floats) -> Floats:
+        """For every species of the guide, from the expanded descriptors of one bird."""
+        # Photos of one bird share their errors, so they are averaged, not multiplied.
+        logits = self._classifier.logits(descriptors).mean(axis=0)
+        probabilities = np.zeros(len(self._species))
+        probabilities[self._learned] = self._classifier.probabilities(logits)
+        return probabilities
+
+    def name(self, descriptors: Floats, whereabouts: Whereabouts | None, top: int) -> Answer:
+        weighing = self._weigh(self.photo_probabilities(descriptors), whereabouts)
+        probabilities, confidence = weighing.probabilities, self._classifier.confidence
+        ranking = [int(number) for number in weighing.ranking(top) if self._learned[number]]
+        first = int(probabilities.argmax())
+        relatives = self._thin_relatives(first, weighing)
+        # Out of its range, a bird is more likely the local relative that we never learned.
+        stands_in = weighing.rare[first] and any(not one.training_photos for one in relatives)
+        sure = not stands_in and confidence.is_met(probabilities[first], 1 - probabilities.sum())
+        return Answer(
+            verdict="confident" if sure else "unsure",
+            release=self._release.id,
+            results=[self._candidate(number, weighing) for number in ranking],
+            group=None if sure else self.groups.smallest_sure(probabilities, confidence),
+            thin_relatives=relatives[:MOST_RELATIVES],
+            place_used=weighing.inside,
+            outside_mapped_area=whereabouts is not None and not weighing.inside,
+        )
+
+    def _weigh(self, probabilities: Floats, whereabouts: Whereabouts | None) -> Weighing:
+        atlas = self._release.ranges
+        if atlas and whereabouts:
+            return weigh_by_place(atlas, self._codes, probabilities, whereabouts)
+        mapped = np.array([atlas is not None and code in atlas.index for code in self._codes])
+        unknown = np.full(len(mapped), np.nan)
+        return Weighing(probabilities, probabilities, np.zeros_like(mapped), mapped, unknown, False)
+
+    def _candidate(self, number: int, weighing: Weighing) -> Candidate:
+        species = self._species[number]
+        return Candidate(
+            code=species.code,
+            common_name=species.common_name,
+            scientific_name=species.scientific_name,
+            probability=float(weighing.probabilities[number]),
+            photo_probability=float(weighing.photo_probabilities[number]),
+            rare_here=bool(weighing.rare[number]),
+            range_known=bool(weighing.range_known[number]),
+            training_photos=species.training_photos,
+        )
+
+    def _thin_relatives(self, first: int, weighing: Weighing) -> list[Relative]:
+        """Those that could be here, the least learned first, then the likeliest."""
+        thin = [
+            (self._species[number], weighing.probabilities[number])
+            for number in self.groups.close_relatives(first)
+            if self._species[number].training_photos < FEW_PHOTOS and not weighing.rare[number]
+        ]
+        thin.sort(key=lambda pair: (pair[0].training_photos > 0, -pair[1]))
+        return [Relative(one.code, one.common_name, one.training_photos) for one, _ in thin]
