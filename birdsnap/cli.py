@@ -37,6 +37,9 @@ def main() -> None:
         _run(sys.argv)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
     except OperationalError as error:
         sys.exit(f"The database failed: {' '.join(str(error).split())}")
     except (CommandError, ImproperlyConfigured, OSError) as error:

@@ -14,6 +14,7 @@ from celery.signals import setup_logging, worker_process_init
 
 from birdsnap import health
 from birdsnap.celery import app
+from species.releases import active_recogniser
 
 logger = logging.getLogger(__name__)
 
@@ -62,8 +63,6 @@ def _beat() -> None:
     while True:
         problem = ""
         try:
-            from species.releases import active_recogniser
-
             active_recogniser()
         except Exception as error:  # Whatever it is, an admin may mend it while we run.
             problem = str(error) or repr(error)

@@ -27,6 +27,13 @@ def test_text_is_compressed_and_pictures_are_not(client):
     assert "Content-Encoding" not in client.get("/echo?type=image/webp", headers=headers)
 
 
+def test_an_unchanged_static_file_is_not_sent_again(client):
+    first = client.get("/static/admin/css/base.css", headers={"Accept-Encoding": "gzip"})
+    assert b"body" in gzip.decompress(b"".join(first.streaming_content))
+    again = client.get("/static/admin/css/base.css", headers={"If-None-Match": first["ETag"]})
+    assert again.status_code == 304
+
+
 def test_the_policy_allows_no_inline_code_and_no_other_host(client):
     policy = client.get("/echo?type=text/html")["Content-Security-Policy"]
     assert "default-src 'self'" in policy
