@@ -31,7 +31,7 @@ class Child:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __spec__.name, self.name, *map(str, self._fds)],
             stdin=subprocess.PIPE,
-            stdout=sys.__stderr__,
+            stdout=subprocess.DEVNULL,  # Only Celery's greetings; logs go to standard error.
             pass_fds=self._fds,
             env={**os.environ, **self._environment},
             start_new_session=True,

@@ -9,7 +9,6 @@ from birdsnap.celery import app
 
 def start_scheduler(stopping: threading.Event) -> None:
     def run() -> None:
-        app.loader.import_default_modules()  # Each task knows its own queue.
         scheduler = Scheduler(app)
         while not stopping.wait(scheduler.tick()):
             pass

@@ -27,7 +27,7 @@ ROLES = ("web", "worker", "jobs", "scheduler")
 
 WATCH_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 30
-GRACE_SECONDS = 4
+GRACE_SECONDS = 2  # For requests and photos in hand. What is cut short is queued again.
 
 
 def run_site(roles: Collection[str], host: str, port: int, announce: Callable[[str], None]) -> None:

@@ -19,7 +19,6 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "worker_class": "gthread",
             "threads": settings.WEB_THREADS,
             "preload_app": True,
-            "graceful_timeout": 3,
             "loglevel": "warning",
             "control_socket_disable": True,
         }

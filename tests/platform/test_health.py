@@ -32,8 +32,8 @@ def test_a_missing_database_is_named(client, monkeypatch, tmp_path):
         assert states(client) == (503, "down", "ok", "ok")
 
 
-def test_every_scheduled_task_exists(settings):
+def test_every_scheduled_or_routed_task_exists(settings):
     from birdsnap.celery import app
 
     app.loader.import_default_modules()
-    assert settings.CELERY_BEAT_SCHEDULE.keys() <= app.tasks.keys()
+    assert {*settings.CELERY_BEAT_SCHEDULE, *settings.CELERY_TASK_ROUTES} <= app.tasks.keys()

@@ -18,6 +18,12 @@ def fail(request, how):
 
 
 urlpatterns = [path("echo", echo), path("api/fail/<how>", fail)]
+
+
+def handler500(request):
+    return HttpResponse(status=500)
+
+
 pytestmark = pytest.mark.urls(__name__)
 
 
@@ -48,5 +54,5 @@ def test_an_outage_asks_the_client_to_come_back(client, how):
 
 
 def test_a_bug_is_not_passed_off_as_an_outage(client):
-    with pytest.raises(KeyError):
-        client.get("/api/fail/bug")
+    client.raise_request_exception = False
+    assert client.get("/api/fail/bug").status_code == 500
