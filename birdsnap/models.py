@@ -26,6 +26,7 @@ class Job(models.Model):
         SIGHTINGS = "sightings", "Import sightings"
         RANGES = "ranges", "Redraw the ranges"
         TRAIN = "train", "Retrain"
+        FOLLOW = "follow", "Catch up with another release"
 
     class State(models.TextChoices):
         QUEUED = "queued", "Waiting"

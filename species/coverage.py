@@ -38,7 +38,7 @@ def coverage() -> list[Coverage]:
     counts = ReferencePhoto.objects.for_training().values_list("species").annotate(Count("pk"))
     photos_here = dict(counts)
     rows = []
-    for species in Species.objects.defer("as_shipped"):
+    for species in Species.objects.only("code", "common_name"):
         own = entries[species.pk]
         confused_with = by_code.get(own[0].confused_with or "") if own else None
         rows.append(

@@ -96,6 +96,12 @@ class SightingsForm(JobForm):
     name = forms.CharField(
         max_length=100, required=False, help_text="A later import of the same name replaces this."
     )
+    credit = forms.CharField(required=False, help_text="Whom the maps should thank.")
+    date_order = forms.ChoiceField(
+        label="01/02/2024 means",
+        choices={"": "Work it out from the file", "mdy": "January 2", "dmy": "1 February"},
+        required=False,
+    )
 
 
 class RangesForm(JobForm):

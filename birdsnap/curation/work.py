@@ -1,7 +1,8 @@
 """What each kind of job does. Each takes its uploads and options, and gives its report's lines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ml_core.progress import Progress
 
@@ -15,9 +16,31 @@ class JobFailed(Exception):
 
 
 def train(paths: list[Path], progress: Progress, force: bool = False) -> list[str]:
-    from birdsnap.training import train_release
+    from birdsnap.training import TrainingError, train_release
 
-    return train_release(force=force, progress=progress).lines()
+    try:
+        report = train_release(force=force, progress=progress)
+    except TrainingError as error:
+        raise JobFailed(str(error)) from None
+    if not report.is_active:
+        raise JobFailed("The result was worse, so the site goes on as before.", report.lines())
+    return report.lines()
+
+
+def follow_release(paths: list[Path], progress: Progress) -> list[str]:
+    """After going back to an earlier release, whose ranges may lack later sightings."""
+    from fieldmarks.rebuild import follow_release
+    from sightings.models import ExpertRange, Source
+    from species.models import Release
+
+    follow_release(progress)
+    ranges_may_differ = (
+        Source.objects.exists()
+        or ExpertRange.objects.exists()
+        or Release.objects.exclude(manifest__copy_of="").exists()
+    )
+    redrawn = redraw_ranges(paths, progress) if ranges_may_differ else []
+    return ["Look-alikes now follow the release in use.", *redrawn]
 
 
 def enrich(
@@ -54,12 +77,16 @@ def import_photos(paths: list[Path], progress: Progress, add_species: bool) -> l
     return lines
 
 
-def import_sightings(paths: list[Path], progress: Progress, name: str) -> list[str]:
+def import_sightings(
+    paths: list[Path], progress: Progress, name: str, credit: str, date_order: Any
+) -> list[str]:
     from sightings.importing import UnreadableSightings
-    from sightings.jobs import import_and_rebuild
+    from sightings.importing.planning import Choices
+    from sightings.jobs import import_files
 
+    choices = Choices(name=name, credit=credit)
     try:
-        return _described(import_and_rebuild(paths, progress, name=name))
+        return import_files(paths, progress, choices, date_order=date_order or None).lines()
     except UnreadableSightings as error:
         raise JobFailed(str(error)) from None
 
@@ -67,22 +94,13 @@ def import_sightings(paths: list[Path], progress: Progress, name: str) -> list[s
 def redraw_ranges(paths: list[Path], progress: Progress) -> list[str]:
     from sightings.rebuild import rebuild_ranges
 
-    return _described(rebuild_ranges(progress))
-
-
-def _described(facts: Mapping[str, object], indent: str = "") -> list[str]:
-    lines = []
-    for name, value in facts.items():
-        label = f"{indent}{name.replace('_', ' ').capitalize()}:"
-        if isinstance(value, dict):
-            lines += [label, *_described(value, f"{indent}  ")] if value else []
-        else:
-            lines.append(f"{label} {value}")
-    return lines
+    counts = rebuild_ranges(progress)
+    return [f"{what.replace('_', ' ').capitalize()}: {count:,}" for what, count in counts.items()]
 
 
 WORK: dict[str, Callable[..., list[str]]] = {
     "enrich": enrich,
+    "follow": follow_release,
     "photos": import_photos,
     "ranges": redraw_ranges,
     "sightings": import_sightings,

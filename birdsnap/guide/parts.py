@@ -44,4 +44,5 @@ DATABASE_PARTS = (
     Part("fieldmarks", "fieldmarks.guide"),
     Part("sets", "species.guide.sets"),
 )
+RELEASE = Part("release", "birdsnap.guide.release")
 MEDIA = Part("media", "species.guide.media")

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import connection, transaction
 
-from birdsnap.guide.parts import DATABASE_PARTS, Part
+from birdsnap.guide.parts import DATABASE_PARTS, RELEASE, Part
 from birdsnap.models import GuidePart
 
 
@@ -25,7 +25,9 @@ def load_starter() -> list[str]:
 
 def _touched_parts() -> list[tuple[Part, GuidePart]]:
     versions = GuidePart.objects.in_bulk()
-    parts = [(part, versions.get(part.name, GuidePart(part.name))) for part in DATABASE_PARTS]
+    parts = [
+        (part, versions.get(part.name, GuidePart(part.name))) for part in (RELEASE, *DATABASE_PARTS)
+    ]
     return [
         (part, version)
         for part, version in parts

@@ -1,19 +1,15 @@
 """Moves a whole guide from one site to another, as a folder with a subfolder a part."""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.db import transaction
 
-from birdsnap.guide.parts import DATABASE_PARTS, MEDIA
+from birdsnap.guide.parts import DATABASE_PARTS, MEDIA, RELEASE
 from birdsnap.models import GuidePart
 from ml_core.progress import Progress, silent
-from species import releases
 from species.membership import keep_only
 from species.records import SPECIES_FILE, read_records
-
-RELEASE = "release"
 
 
 class GuideError(Exception):
@@ -25,10 +21,9 @@ def export_guide(folder: Path, *, with_media: bool = False, progress: Progress =
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise GuideError(f"{folder} is in use. Name a new or empty folder.")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    parts = (*DATABASE_PARTS, MEDIA) if with_media else DATABASE_PARTS
+    parts = [RELEASE, *DATABASE_PARTS, *([MEDIA] if with_media else [])]
     with TemporaryDirectory(dir=folder.parent, prefix=".export-") as temporary:
         guide = Path(temporary) / "guide"
-        shutil.copytree(releases.active_release().folder, guide / RELEASE)
         for done, part in enumerate(parts):
             progress("Exporting", done, len(parts))
             part.export(guide)
@@ -54,11 +49,10 @@ def import_guide(folder: Path, *, only: bool = False, progress: Progress = silen
     if only:
         keep_only([record.code for record in read_records(guide / "species")])
     progress("Importing", len(parts), len(parts))
-    names = [part.name for part in parts]
-    if (guide / RELEASE).is_dir():  # Last, since the database cannot undo it.
-        releases.install(guide / RELEASE)
-        names.append(RELEASE)
-    return names
+    if RELEASE.files(guide):  # Last, since the database cannot undo it.
+        RELEASE.load(guide)
+        parts.append(RELEASE)
+    return [part.name for part in parts]
 
 
 def _find_guide(folder: Path) -> Path:

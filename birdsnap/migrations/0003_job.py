@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                             ("sightings", "Import sightings"),
                             ("ranges", "Redraw the ranges"),
                             ("train", "Retrain"),
+                            ("follow", "Catch up with another release"),
                         ],
                         max_length=12,
                     ),

@@ -14,3 +14,19 @@ class Release(models.Model):
 
     def __str__(self) -> str:
         return self.identifier
+
+    @property
+    def origin(self) -> str:
+        if self.identifier.startswith("starter"):
+            return "Came with Birdsnap"
+        copy_of = self.manifest.get("copy_of")
+        return f"{copy_of}, with new ranges" if copy_of else "Retrained or imported"
+
+    @property
+    def photos(self) -> int:
+        return sum(self.manifest.get("learned_from", {}).values())
+
+    @property
+    def accuracy(self) -> str:
+        accuracy = self.manifest.get("validation", {}).get("accuracy")
+        return "" if accuracy is None else f"{accuracy:.1%}"

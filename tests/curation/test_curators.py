@@ -7,7 +7,7 @@ from birdsnap.models import Job
 from tests.factories import make_species
 
 
-def test_curators_open_every_list_but_those_of_users_and_uploads(curator):
+def test_curators_open_every_list_but_those_of_users(curator):
     refused = set()
     for model in admin.site._registry:
         name = f"{model._meta.app_label}_{model._meta.model_name}"
@@ -15,7 +15,7 @@ def test_curators_open_every_list_but_those_of_users_and_uploads(curator):
         assert status in (200, 403)
         if status == 403:
             refused.add(name)
-    assert refused - {"recognition_identification"} == {"auth_user", "auth_group"}
+    assert refused == {"auth_user", "auth_group"}
 
 
 @pytest.mark.parametrize("kind", FORMS)
