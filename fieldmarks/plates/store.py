@@ -9,9 +9,12 @@ from django.db import transaction
 
 from fieldmarks.models.plates import Plate
 
+DIGEST_LENGTH = 16
+"""Short, since the home page spells out every plate's address."""
+
 
 def attach_picture(plate: Plate, content: bytes) -> Plate:
-    plate.digest = hashlib.sha256(content).hexdigest()
+    plate.digest = hashlib.sha256(content).hexdigest()[:DIGEST_LENGTH]
     name = f"plates/{plate.digest}.webp"
     if not default_storage.exists(name) or default_storage.size(name) != len(content):
         default_storage.delete(name)
