@@ -10,7 +10,7 @@ from ml_core.recogniser.answer import Answer
 from recognition.question import Question, clicks_outside
 
 if TYPE_CHECKING:
-    from ml_core.recogniser import Recogniser
+    from ml_core.recogniser.recogniser import Recogniser
 
 logger = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from recognition.shoot.sidecars import sidecar_capture
 from recognition.shoot.track import Track
 
 if TYPE_CHECKING:
-    from ml_core.recogniser import Recogniser
+    from ml_core.recogniser.recogniser import Recogniser
 
 Bird = Sequence[Shot]
 """The shots that get one answer between them."""

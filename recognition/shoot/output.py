@@ -2,10 +2,12 @@
 
 import csv
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
 from recognition.identify import Json
+from recognition.shoot.batch import Bird
 
 _WIDEST_FILE_COLUMN = 48
 _FEW_PHOTOS = 5
@@ -41,8 +43,11 @@ def csv_lines(reports: Iterable[Json], top: int) -> Iterator[str]:
         )
 
 
-def table_lines(reports: Iterable[Json], files: Sequence[str]) -> Iterator[str]:
-    width = min(max(len(printable(file)) for file in [*files, "File"]), _WIDEST_FILE_COLUMN)
+def table_lines(reports: Iterable[Json], birds: Sequence[Bird]) -> Iterator[str]:
+    """The folder that all the photos share is left off their names."""
+    files = [str(file) for bird in birds for shot in bird for file in shot.files]
+    shared = os.path.commonprefix(files).rfind(os.sep) + 1
+    width = min(max(4, *(len(printable(file[shared:])) for file in files)), _WIDEST_FILE_COLUMN)
 
     def row(file: str, verdict: str, species: str, chance: str, notes: str) -> str:
         file, species, notes = map(printable, (file, species, notes))
@@ -50,7 +55,7 @@ def table_lines(reports: Iterable[Json], files: Sequence[str]) -> Iterator[str]:
 
     yield row("File", "Verdict", "Species", "Chance", "Notes")
     for report in reports:
-        file, verdict = report["file"], _VERDICTS[report["verdict"]]
+        file, verdict = report["file"][shared:], _VERDICTS[report["verdict"]]
         if report["verdict"] not in ("confident", "unsure"):
             yield row(file, verdict, report["error"] or "", "", "")
             continue
@@ -60,7 +65,7 @@ def table_lines(reports: Iterable[Json], files: Sequence[str]) -> Iterator[str]:
         for result in others:
             # Among many photos, runners-up that nobody would weigh only bury the answers.
             in_doubt = report["verdict"] == "unsure" and result["probability"] >= 0.05
-            if len(files) == 1 or in_doubt or result["photo_probability"] >= 0.5:
+            if len(birds) == 1 or in_doubt or result["photo_probability"] >= 0.5:
                 chance, notes = _percent(result["probability"]), "; ".join(_result_notes(result))
                 yield row("", "", result["common_name"], chance, notes)
 

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from django.core.management.base import BaseCommand, CommandError
 
+from ml_core.cores import usable_cores
 from ml_core.recogniser.answer import Clicks
 from recognition.capture import Place
 from recognition.identify import Json
@@ -57,7 +58,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         question, birds, track = _question(options), _birds(options), self._track(options)
-        threads = min(len(birds), _cores(), _MOST_THREADS)
+        threads = min(len(birds), usable_cores(), _MOST_THREADS)
         batch = Batch(_recogniser(1 if threads > 1 else None), question, track)
         self.counts: Counter[str] = Counter()
         reports = self._recorded(birds, batch.run(birds, threads), options["xmp"])
@@ -66,7 +67,7 @@ class Command(BaseCommand):
         elif options["csv"]:
             lines = output.csv_lines(reports, question.top)
         else:
-            lines = output.table_lines(reports, [str(bird[0].files[0]) for bird in birds])
+            lines = output.table_lines(reports, birds)
         self.bar = _progress_bar(len(birds))
         try:
             self._print(lines)
@@ -167,10 +168,6 @@ def _progress_bar(total: int) -> Any:
 
     interval = 0.1 if sys.stderr.isatty() else 30
     return tqdm(total=total, unit="photo", leave=False, mininterval=interval, delay=1)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _computer_zone() -> datetime.tzinfo:
