@@ -8,7 +8,6 @@ from django.conf import settings
 
 from fieldmarks.models.plates import Plate
 from fieldmarks.plates.store import attach_picture, picture_of
-from ml_core.backbone import SMALL, Backbone
 from ml_core.colours import to_hex
 from ml_core.geometry import PARTS
 from ml_core.imaging import Photo
@@ -18,7 +17,10 @@ from ml_core.plates.painter import Painter
 from ml_core.plates.painting import Painting, on_background, read_picture
 from ml_core.plates.sketches import Shape
 from species.models import Species
-from species.releases import active_recogniser
+from species.releases import active_recogniser, networks
+
+THREADS = 1
+"""Painting is a background job, and identification needs the other cores."""
 
 
 def painter_file(name: str) -> Path:
@@ -31,12 +33,12 @@ class Studio:
     @cached_property
     def painter(self) -> Painter:
         foreground = Foreground.load(painter_file("foreground.npz"))
-        return Painter(Backbone(SMALL, settings.MODEL_CACHE_DIR, threads=1), foreground)
+        return Painter(networks(THREADS).small, foreground)
 
     def recognises(self, species: Species, painting: Painting) -> bool:
         """Whether the site's recogniser, shown the plate, has the species in its top five."""
         photo = Photo.from_pixels(on_background(painting.pixels, PAPER, margin=40))
-        answer = active_recogniser().identify([photo], top=5)
+        answer = active_recogniser(THREADS).identify([photo], top=5)
         return species in Species.objects.by_code([each.code for each in answer.results]).values()
 
 
