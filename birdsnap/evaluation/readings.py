@@ -43,7 +43,7 @@ def read_each(
     read: Callable[[BirdReader, int], Reading | None],
     progress: Progress,
 ) -> Readings:
-    """``manner`` names what ``read`` does to the photo at an index; it is part of the cache's key."""
+    """``manner`` names what ``read`` does to the photo at an index, and keys the cache."""
     recogniser = active_recogniser(threads=1)
     key = " ".join([manner, recogniser.release.descriptor_version, *map(checksum, paths)])
     cache = (

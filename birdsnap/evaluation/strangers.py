@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         type=Path,
-        help="a plain folder of such birds, or a collection, whose other species' test photos count",
+        help="a plain folder of such birds, or a collection with test photos of some",
     )
 
 

@@ -36,7 +36,7 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
         readings = read_fairly(photos, progress)
         logits = fit.classifier.logits(readings.descriptors())
         probabilities = fit.classifier.probabilities(logits) * readings.found[:, None]
-        sure = fit.classifier.confidence.is_met(probabilities.max(1), 1 - probabilities.sum(1))
+        sure = probabilities.max(axis=1) >= fit.classifier.confident_from
         learned = np.isin([one.code for one in species], codes)
         truth = np.searchsorted(codes, [one.code for one in species]) * learned
         cut = learned & (fit.photo_counts[truth] < [one.training_photos for one in species])

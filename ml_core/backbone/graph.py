@@ -14,8 +14,8 @@ from ml_core.arrays import Floats
 
 LAYERS = 12
 HEAD_WIDTH = 64
-IMAGENET_MEAN = np.float32([0.485, 0.456, 0.406]) * 255
-IMAGENET_SPREAD = np.float32([0.229, 0.224, 0.225]) * 255
+IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
+IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
 RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "FusedMatMul", "Gelu"}
 
 

@@ -10,22 +10,24 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ml_core.arrays import Bools, Floats, Ints
-from ml_core.recogniser.classifier import Classifier, Confidence
+from ml_core.recogniser.classifier import Classifier
 from ml_core.recogniser.evidence import Evidence
 from ml_core.recogniser.numerics import softmax
 
 RIVALS = 30
 """Only each photo's strongest candidates are kept; the rest have no probability to speak of."""
-STRANGER_SHARE = 0.03
+STRANGER_SHARE = 0.01
 """The assumed share of uploads that show a bird which the guide has not learned."""
-WANTED_PRECISION = 0.965
-WANTED_DOUBT = 0.83
+WRONG_LABELS = 0.03
+"""Without allowing for them, a few mislabelled photos make every answer timid."""
+WANTED_PRECISION = 0.96
+WANTED_DOUBT = 0.82
 """Both lie above what we promise, 95% right and 80% of strangers doubted, to allow for chance."""
 FEWEST_TO_TUNE = 100
 
-TYPICAL = np.array([3.0, 1.0, 12.0, 0, 0, 0, 0, 0, 3.0])
+TYPICAL = np.array([2, 0.5, 8, 1.5, 1, 1.5, 7, -2, 2.5])
 """Where the fit starts, and what a guide with few photos to hold out stays near."""
-TYPICAL_CONFIDENCE = Confidence(caution=8, threshold=0.85)
+TYPICAL_THRESHOLD = 0.88
 
 
 @dataclass(frozen=True)
@@ -65,38 +67,34 @@ def fit_calibration(trials: Trials) -> Floats:
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         probabilities = trials.probabilities(parameters)
-        errors = (probabilities - right) * weights[:, None]
+        labelled_right = (1 - WRONG_LABELS) * (probabilities * right).sum(axis=1)
+        likelihood = labelled_right + WRONG_LABELS / RIVALS
+        errors = (probabilities - right) * (weights * labelled_right / likelihood)[:, None]
         slope = np.append(np.tensordot(errors[:, :-1], terms, 2), errors[:, -1].sum())
-        surprise = -np.log((probabilities * right).sum(axis=1) + 1e-300)
         drift = parameters - TYPICAL
-        return weights @ surprise + 0.05 * drift @ drift, slope + 0.1 * drift
+        return 0.05 * drift @ drift - weights @ np.log(likelihood), slope + 0.1 * drift
 
     fitted: Floats = minimize(loss, TYPICAL, jac=True, method="BFGS", options={"gtol": 0.01}).x
     return fitted
 
 
-def choose_confidence(trials: Trials, probabilities: Floats) -> Confidence:
-    """The rule that is confident most often while right enough, and doubting enough strangers."""
+def choose_threshold(trials: Trials, probabilities: Floats) -> float:
+    """The lowest probability at which answers are right enough, and enough strangers doubted."""
     strangers, weights = trials.strangers, trials.weights
     if min(strangers.sum(), (~strangers).sum()) < FEWEST_TO_TUNE:
-        return TYPICAL_CONFIDENCE
-    best, stranger = probabilities[:, :-1].max(axis=1), probabilities[:, -1]
-    right = probabilities[:, :-1].argmax(axis=1) == trials.truth
-    chosen, most = Confidence(32, 0.99), 0.0
-    for caution in (1, 2, 4, 8, 16, 32):
-        for threshold in np.arange(60, 100) / 100:
-            rule = Confidence(caution, float(threshold))
-            sure = weights * rule.is_met(best, stranger)
-            given = sure[~strangers].sum()
-            precise = sure[right].sum() >= WANTED_PRECISION * given
-            doubting = sure[strangers].sum() <= (1 - WANTED_DOUBT) * weights[strangers].sum()
-            if precise and doubting and given > most:
-                chosen, most = rule, given
-    return chosen
+        return TYPICAL_THRESHOLD
+    best, right = probabilities[:, :-1].max(axis=1), probabilities.argmax(axis=1) == trials.truth
+    for threshold in np.arange(120, 199) / 200:
+        sure = weights * (best >= threshold)
+        precise = sure[right].sum() >= WANTED_PRECISION * sure[~strangers].sum()
+        doubting = sure[strangers].sum() <= (1 - WANTED_DOUBT) * weights[strangers].sum()
+        if precise and doubting:
+            break
+    return float(threshold)
 
 
 def calibrated(
-    evidence: Evidence, photo_counts: Ints, parameters: Floats, confidence: Confidence
+    evidence: Evidence, photo_counts: Ints, parameters: Floats, threshold: float
 ) -> Classifier:
     gains = _gains(parameters, photo_counts)
     weights = gains[:, :1] * evidence.one_vs_all + gains[:, 1:2] * evidence.one_vs_most
@@ -106,7 +104,7 @@ def calibrated(
         evidence.prototypes,
         gains[:, 2].astype(np.float32),
         float(parameters[-1]),
-        confidence,
+        threshold,
     )
 
 

@@ -8,7 +8,7 @@ from ml_core.arrays import Floats
 from ml_core.recogniser.descriptor import BLOCKS
 from ml_core.recogniser.numerics import softmax, unit_length
 
-BLOCK_WEIGHTS = unit_length(np.float32([1, 0.8, 0.5, 0.5, 0.25]))
+BLOCK_WEIGHTS = unit_length(np.array([1, 0.8, 0.5, 0.5, 0.25], np.float32))
 
 
 def balanced_features(descriptors: Floats) -> Floats:
@@ -36,20 +36,6 @@ class Prototypes:
 
 
 @dataclass(frozen=True)
-class Confidence:
-    """When to say "confident"."""
-
-    caution: float
-    """How many times its probability a bird from outside the guide counts against the answer."""
-    threshold: float
-
-    def is_met(self, probability: Floats | float, stranger: Floats | float) -> Floats:
-        share = np.divide(probability, 1 + np.multiply(self.caution - 1, stranger))
-        met: Floats = share >= self.threshold
-        return met
-
-
-@dataclass(frozen=True)
 class Classifier:
     weights: Floats
     """The POOFs, both kinds of SVM and their calibration, folded into one row a species."""
@@ -57,7 +43,8 @@ class Classifier:
     closeness_gains: Floats
     stranger_logit: float
     """The score to beat: that of a bird which the guide has not learned."""
-    confidence: Confidence
+    confident_from: float
+    """The probability at which an answer is "confident"."""
 
     def logits(self, descriptors: Floats) -> Floats:
         features = balanced_features(descriptors)

@@ -47,7 +47,8 @@ class Compressor:
                 for block, centred in zip(BLOCKS.values(), pools - self.means, strict=True)
             ]
         )
-        return np.round(values / self.steps).clip(-127, 127).astype(np.int8)
+        levels: Ints = np.round(values / self.steps).clip(-127, 127).astype(np.int8)
+        return levels
 
     def expand(self, descriptors: Ints) -> Floats:
         return np.multiply(descriptors, self.steps, dtype=np.float32)

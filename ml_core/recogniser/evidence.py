@@ -51,7 +51,7 @@ class PoofSpace:
         factor = whitening @ block_diag(*factors)
         scores = features @ factor
         scale = np.sqrt((scores**2).sum(axis=1).mean())
-        self.projection_ = block_diag(factor / scale, np.float32(BIAS_FEATURE))
+        self.projection_: Floats = block_diag(factor / scale, np.float32(BIAS_FEATURE))
         self._rows = np.column_stack([scores / scale, np.full(len(scores), BIAS_FEATURE, "f")])
         self._labels, self._distances = labels, distances
         return self

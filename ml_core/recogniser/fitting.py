@@ -9,10 +9,10 @@ from ml_core.progress import Progress, silent
 from ml_core.recogniser.calibration import (
     RIVALS,
     TYPICAL,
-    TYPICAL_CONFIDENCE,
+    TYPICAL_THRESHOLD,
     Trials,
     calibrated,
-    choose_confidence,
+    choose_threshold,
     fit_calibration,
 )
 from ml_core.recogniser.classifier import Classifier, balanced_features
@@ -57,18 +57,18 @@ class Fitter:
         evidence = fit_evidence(self._features, self._labels)
         progress("Learning species", len(rounds) + 1, len(rounds) + 1)
 
-        parameters, confidence = TYPICAL, TYPICAL_CONFIDENCE
+        parameters, threshold = TYPICAL, TYPICAL_THRESHOLD
         if results:
             trials = _joined([trials for _, trials in results])
             parameters = fit_calibration(trials)
-            confidence = choose_confidence(trials, trials.probabilities(parameters))
+            threshold = choose_threshold(trials, trials.probabilities(parameters))
         named_as = np.zeros(len(self._labels), self._codes.dtype)
         for trials in (trials for is_fold, trials in results if is_fold):
             best = trials.probabilities(parameters)[:, :-1].argmax(axis=1)
             names = self._codes[trials.species[np.arange(len(best)), best]]
             named_as[trials.photos] = np.where(trials.strangers, "", names)
         counts = self._photo_counts(np.ones(len(self._labels), bool))
-        classifier = calibrated(evidence, counts, parameters, confidence)
+        classifier = calibrated(evidence, counts, parameters, threshold)
         return Fit(self._codes, counts, classifier, evidence.distances, named_as)
 
     def _trials(self, kept: Bools) -> Trials:

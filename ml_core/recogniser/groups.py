@@ -6,7 +6,6 @@ from typing import Literal
 
 from ml_core.arrays import Floats
 from ml_core.recogniser.answer import Group
-from ml_core.recogniser.classifier import Confidence
 from ml_core.release import ReleaseSpecies
 
 Rank = Literal["pair", "genus", "family"]
@@ -28,12 +27,11 @@ class Groups:
             for number in members if len(members) > 1 else ():
                 self._of_species[number].append(key)
 
-    def smallest_sure(self, probabilities: Floats, confidence: Confidence) -> Group | None:
+    def smallest_sure(self, probabilities: Floats, threshold: float) -> Group | None:
         """The smallest group round the likeliest species that would pass for a confident answer."""
-        stranger = 1 - probabilities.sum()
         for rank, name in self._of_species[int(probabilities.argmax())]:
             total = float(probabilities[self._members[rank, name]].sum())
-            if confidence.is_met(total, stranger):
+            if total >= threshold:
                 return Group(rank, name, total)
         return None
 

@@ -31,18 +31,18 @@ class Namer:
 
     def name(self, descriptors: Floats, whereabouts: Whereabouts | None, top: int) -> Answer:
         weighing = self._weigh(self.photo_probabilities(descriptors), whereabouts)
-        probabilities, confidence = weighing.probabilities, self._classifier.confidence
+        probabilities, threshold = weighing.probabilities, self._classifier.confident_from
         ranking = [int(number) for number in weighing.ranking(top) if self._learned[number]]
         first = int(probabilities.argmax())
         relatives = self._thin_relatives(first, weighing)
         # Out of its range, a bird is more likely the local relative that we never learned.
         stands_in = weighing.rare[first] and any(not one.training_photos for one in relatives)
-        sure = not stands_in and confidence.is_met(probabilities[first], 1 - probabilities.sum())
+        sure = not stands_in and probabilities[first] >= threshold
         return Answer(
             verdict="confident" if sure else "unsure",
             release=self._release.id,
             results=[self._candidate(number, weighing) for number in ranking],
-            group=None if sure else self.groups.smallest_sure(probabilities, confidence),
+            group=None if sure else self.groups.smallest_sure(probabilities, threshold),
             thin_relatives=relatives[:MOST_RELATIVES],
             place_used=weighing.inside,
             outside_mapped_area=whereabouts is not None and not weighing.inside,

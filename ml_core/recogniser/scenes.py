@@ -82,7 +82,7 @@ def placed_on(
     share: float,
     random: np.random.Generator,
 ) -> Scene:
-    """The scene, scaled so that its bird spans ``share`` of the width, blended into a background."""
+    """The scene, scaled so that its bird spans ``share`` of the width, on a background."""
     assert scene.box
     kept = scene.box.grown(0.4 * scene.box.longer_side).clipped(scene.photo.frame)
     scale = min(share * size[0] / scene.box.longer_side, *np.divide(size, kept[2:]))
@@ -103,7 +103,8 @@ def placed_on(
 
 def _fade(length: int, start: float, end: float) -> Floats:
     """Opaque over the bird, falling to nothing at the edges."""
-    return np.interp(np.arange(length) + 0.5, [-0.01, start, end, length + 0.01], [0, 1, 1, 0])
+    corners = [-0.01, start, end, length + 0.01]
+    return np.asarray(np.interp(np.arange(length) + 0.5, corners, [0, 1, 1, 0]))
 
 
 def _closer(scene: Scene, window: Box) -> Scene:

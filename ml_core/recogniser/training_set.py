@@ -88,7 +88,7 @@ class TrainingSet:
         return folds
 
     def thinned(self, left_out: float, cut: float, seed: int) -> Bools:
-        """The photos kept when these shares of the species are left out, or cut to 1 to 4 photos."""
+        """The photos kept when these shares of species are left out, or cut to 1 to 4 photos."""
         random = np.random.default_rng(seed)
         kept = np.ones(len(self), bool)
         for rows in self._rows_by_species():
