@@ -80,8 +80,9 @@ def name_colours(lab: Floats) -> Ints:
     limit = np.where(cool, 17, np.interp(light, [15, 25, 45, 60, 80], [13, 8, 9, 12, 16]))
     neutral = chroma < limit
     saturation = chroma / (light + 16)
+    bright = light >= np.interp(hue, [90, 104], [46, 64])
     rules = [
-        ("black", neutral & (light < 29)),
+        ("black", neutral & (light < 28)),
         ("white", neutral & (light >= 70)),
         ("gray", neutral),
         ("blue", between(200, 303)),
@@ -92,12 +93,13 @@ def name_colours(lab: Floats) -> Ints:
         ("red", between(38, 47) & (chroma >= 50)),
         ("orange", between(38, 76) & (light >= 52) & (chroma >= 48)),
         ("rufous", between(38, 66) & (chroma >= 24) & (saturation >= 0.45)),
-        ("yellow", between(76, 108) & (light >= 48) & (chroma >= 45)),
-        ("yellow", between(88, 112) & (light >= 63) & (chroma >= 26)),
+        ("yellow", between(76, 108) & bright & (chroma >= 42)),
+        ("yellow", between(90, 112) & (light >= 66) & (chroma >= 26)),
         ("white", between(92, 200) & (light >= 74) & (chroma < 22)),
         ("buff", between(42, 100) & (light >= 60)),
+        ("buff", between(64, 92) & (light >= 53) & (chroma >= 22)),
         ("brown", between(340, 87)),
-        ("gray", between(87, 200) & (chroma < 13) & (light >= 29)),
+        ("gray", between(87, 200) & (chroma < 13) & (light >= 28)),
         ("olive", between(87, 116)),
     ]
     return np.select(

@@ -4,7 +4,6 @@ POOFs and one-vs-all SVMs learn from the training photos' labelled parts. The te
 named with their labelled parts, and again with the parts that our detector finds in their boxes.
 """
 
-import os
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from django.core.management import CommandError
+from ml_core.cores import usable_cores
 
 from ml_core.arrays import Floats
 from ml_core.datasets import LabelledPhoto, read_dataset
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--poofs", type=int, default=5000, help="how many to learn")
     parser.add_argument("--gradient", choices=("hog", "gradhist"), default="hog")
     parser.add_argument("--no-detector", action="store_true", help="use labelled parts only")
-    parser.add_argument("--threads", type=int, default=os.cpu_count() or 1)
+    parser.add_argument("--threads", type=int, default=usable_cores())
 
 
 def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:

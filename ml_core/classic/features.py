@@ -40,14 +40,7 @@ def hog(crops: Pixels) -> Floats:
 
 
 class ColourHistograms:
-    """Square roots of the shares of 32 colours, which k-means finds in CIELAB near the parts.
-
-    With a ``softness``, in CIELAB units, a pixel also counts toward the colours near its own, so
-    that a change of light does not move it to an unrelated bin.
-    """
-
-    def __init__(self, softness: float = 0) -> None:
-        self.softness = softness
+    """Square roots of the shares of 32 colours, which k-means finds in CIELAB near the parts."""
 
     def fit(self, birds: Sequence[Bird], samples: int = 6000) -> "ColourHistograms":
         from sklearn.cluster import KMeans
@@ -67,16 +60,14 @@ class ColourHistograms:
         kmeans = KMeans(COLOURS, n_init=1, max_iter=20, random_state=0).fit(lab)
         self.palette_: Floats = kmeans.cluster_centers_
         self._lookup = kmeans.predict(colour_cube()).astype(np.uint8)
-        gaps = (self.palette_[:, None] - self.palette_) * [0.5, 1, 1] / (self.softness or 1e-6)
-        nearness = np.exp(-np.minimum((gaps**2).sum(axis=2) / 2, 40))
-        self._sharing = (nearness / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
         return self
 
+    def shares(self, crops: Pixels) -> Floats:
+        """(crops, cells, colours)"""
+        return _count_colours(crops, self._lookup)
+
     def __call__(self, crops: Pixels) -> Floats:
-        shares = _count_colours(crops, self._lookup).reshape(-1, COLOURS)
-        if self.softness:
-            shares = shares @ self._sharing
-        return np.sqrt(shares).reshape(len(crops), CELL_COUNT * COLOURS)
+        return np.sqrt(self.shares(crops)).reshape(len(crops), CELL_COUNT * COLOURS)
 
 
 @cache

@@ -9,15 +9,15 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.classic.alignment import cell_centres
 from ml_core.classic.birds import aligned_crops
-from ml_core.classic.features import BOTH_ENDS, CELL_COUNT, BaseFeature, ColourHistograms, hog
+from ml_core.classic.features import BOTH_ENDS, CELL_COUNT, BaseFeature, hog
 from ml_core.classic.vocabulary import PART_PAIRS
+from ml_core.marks.soft_colours import SoftColourHistograms
 from ml_core.marks.surfaces import Surfaces
 from ml_core.marks.validation import Folds
 from ml_core.marks.wording import FEWEST_PHOTOS
 from ml_core.poofs import Contrast
 
 C = 1.0
-COLOUR_SOFTNESS = 12
 LEAST_SHOWN = 0.6
 """Of each species' photos must show both parts, or the mark would seldom be of use."""
 
@@ -57,7 +57,7 @@ def learn_candidates(
 ) -> list[Candidate]:
     """Off the bird a cell takes its mean value, so the background has nothing to teach."""
     bases: dict[str, BaseFeature] = {
-        "color": ColourHistograms(COLOUR_SOFTNESS).fit(surfaces.birds),
+        "color": SoftColourHistograms().fit(surfaces.birds),
         "pattern": hog,
     }
     needed = np.maximum(LEAST_SHOWN * np.bincount(folds.is_first), FEWEST_PHOTOS - 2)

@@ -15,16 +15,17 @@ from ml_core.marks.surfaces import Samples, Surfaces
 from ml_core.marks.validation import class_mean, merit
 
 FEWEST_SAMPLES = 4
-LEAST_EXCESS = 0.12
-"""How much more of the ellipse a colour must fill in one species than in the other."""
+LEAST_EXCESS = 0.07
+"""How much more of the ellipse a colour must fill in one species than in the other, if vivid."""
 LEAST_COLOUR_GAP = 18
 """Between the swatches, in CIELAB: two words for nearly one colour are no difference."""
+LEAST_PATCH_GAP = 36
 LEAST_TONE_GAP = 18
 LEAST_MARKINGS_RATIO = 1.6
 LEAST_LENGTH_RATIO = 1.15
 
 # Light comes from above, and a person allows for that: a shaded white belly is not called gray.
-_SHADE = {"belly": 1.25, "breast": 1.15, "throat": 1.15, "back": 0.95, "crown": 0.95}
+_SHADE = {"belly": 1.25, "breast": 1.15, "throat": 1.15, "back": 0.95, "nape": 0.95}
 # A vivid colour catches the eye, and a drab one is often only its shadow or its blurred edge.
 _DRAB = {"black": 0.8, "white": 0.8, "rufous": 0.9, "gray": 0.5, "brown": 0.6, "buff": 0.55}
 _SALIENCE = np.array([{"olive": 0.6, **_DRAB}.get(word, 1) for word in COLOUR_WORDS])
@@ -74,32 +75,40 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
     excess = shares[0] - shares[1]
     if part in ("beak", "leg"):
         excess[_FOLIAGE] = 0
-    if min(excess.max(), -excess.min()) < LEAST_EXCESS:
+    if min((excess * _SALIENCE).max(), (-excess * _SALIENCE).max()) < LEAST_EXCESS:
         return None
     # A colour's share counts as well as its excess, or a crow would be named for its gloss.
     named = [
         int(np.where(gain > 0, _SALIENCE * (gain + 0.3 * share), 0).argmax())
         for gain, share in zip((excess, -excess), shares, strict=True)
     ]
-    swatches = [
-        np.median(lab[samples.colours[side & (names == word)]], axis=0)
-        for word, side in zip(named, sides, strict=True)
-    ]
+
+    def swatch(side: int, word: int) -> Floats:
+        median: Floats = np.median(lab[samples.colours[sides[side] & (names == word)]], axis=0)
+        return median
+
+    swatches = [swatch(side, word) for side, word in enumerate(named)]
     gap = float(np.linalg.norm(swatches[0] - swatches[1]))
     if gap < LEAST_COLOUR_GAP:
         return None
+    phrases = []
+    for side, word in enumerate(named):
+        phrase = shaded_word(COLOUR_WORDS[word], swatches[side])
+        # A patch on a ground of another colour is "black with red". A mere shade of it is not.
+        ground = int((shares[side] * _SALIENCE).argmax())
+        if shares[side][ground] > shares[side][word]:
+            if np.linalg.norm(swatch(side, ground) - swatches[side]) >= LEAST_PATCH_GAP:
+                phrase = f"{COLOUR_WORDS[ground]} with {phrase}"
+            elif ground == named[1 - side]:
+                return None
+        phrases.append(phrase)
 
-    def phrase(side: int) -> str:
-        """Where the other bird's colour is this one's too, say so: "black with red"."""
-        own, rival = named[side], named[1 - side]
-        ground = f"{COLOUR_WORDS[rival]} with " if shares[side][rival] > shares[side][own] else ""
-        return ground + shaded_word(COLOUR_WORDS[own], swatches[side])
-
+    filled = shares[0][named[0]] + shares[1][named[1]]
     one, other = (np.sqrt(class_mean(nearly[word, samples.colours], seen)) for word in named)
     return Description(
-        phrases=(phrase(0), phrase(1)),
+        phrases=(phrases[0], phrases[1]),
         measure=one - other,
-        boldness=min(gap / 70, 1),
+        boldness=min(gap / 70, 1) * min(filled, 1),
         colours=tuple(COLOUR_WORDS[word] for word in named),
         swatches=tuple(to_hex(swatch) for swatch in swatches),
     )
@@ -134,4 +143,4 @@ def _patterns(
         gap = float(class_mean(measure, is_first) - class_mean(measure, ~is_first))
         if abs(gap) >= least:
             phrases = (more, less) if gap > 0 else (less, more)
-            yield Description(phrases, np.sign(gap) * measure, min(abs(gap) / least / 3, 1))
+            yield Description(phrases, np.sign(gap) * measure, min(abs(gap) / least / 4, 1))

@@ -34,6 +34,12 @@ class Flock(NamedTuple):
     colours: Floats
     plumage: Plumage
 
+    @property
+    def typical(self) -> Bools:
+        """The two thirds nearest to the flock's own colours."""
+        gaps = colour_gap(self.colours, typical_colours(self.colours))
+        return gaps <= np.percentile(gaps, 67)
+
 
 def likest_plumages(first: Sequence[Specimen], second: Sequence[Specimen]) -> tuple[Flock, Flock]:
     """The plumage of each that is likeliest to be taken for the other: near, and common."""

@@ -19,10 +19,10 @@ from ml_core.marks.validation import (
     FOLDS,
     Folds,
     accuracy,
+    boundary,
     class_mean,
     lower_bound,
     merit,
-    midpoint,
     outcomes,
 )
 from ml_core.marks.wording import MOST_MARKS
@@ -30,7 +30,8 @@ from ml_core.marks.wording import MOST_MARKS
 MOST_OVERLAP = 0.05
 SHORTLIST = 50
 LEAST_ON_BIRD = 0.6
-BOLDNESS_WEIGHT = 0.12
+BOLDNESS_WEIGHT = 0.16
+SHOWN_WEIGHT = 0.1
 LEADERS = 3
 """Tested on each fold, since one alone makes a noisy estimate."""
 LEAST_HELD_BY_BEST = 0.75
@@ -60,6 +61,7 @@ class Search:
     def __init__(self, first: Flock, second: Flock) -> None:
         self.specimens = first.specimens + second.specimens
         self.colours = np.concatenate([first.colours, second.colours])
+        self.typical = np.concatenate([first.typical, second.typical])
         self.folds = Folds(len(first.specimens), len(second.specimens))
         self.surfaces = Surfaces([specimen.surface for specimen in self.specimens])
         self.candidates = learn_candidates(self.surfaces, self.folds)
@@ -103,12 +105,13 @@ class Search:
         return [self._mark(finding, held) for finding, held in kept]
 
     def _rank(self, merits: Floats, view: int) -> list[Finding]:
-        """The best first: by the POOF, by how well its words hold, and a little by boldness."""
+        """The best first: by the POOF and its words, and a little if it is bold and seldom hidden."""
         worth = {}
         for index in np.argsort(-merits)[:SHORTLIST]:
             if found := self._examine(self.candidates[index]):
                 words = found.words_merit[view] + BOLDNESS_WEIGHT * found.description.boldness
-                worth[found] = merits[index] + words
+                shown = np.mean(~np.isnan(found.candidate.scores[view]))
+                worth[found] = merits[index] + words + SHOWN_WEIGHT * shown
         return sorted(worth, key=lambda found: -worth[found])
 
     def _nested_accuracy(self, rankings: Sequence[list[Finding]]) -> float:
@@ -122,7 +125,7 @@ class Search:
 
     def _outcomes(self, finding: Finding, view: int) -> Floats:
         scores, is_first = finding.candidate.scores[view], self.folds.is_first
-        return outcomes(scores, midpoint(scores, is_first, self.folds.visible[view]), is_first)
+        return outcomes(scores, boundary(scores, is_first, self.folds.visible[view]), is_first)
 
     def _examine(self, candidate: Candidate) -> Finding | None:
         if candidate not in self._findings:
@@ -139,9 +142,10 @@ class Search:
         candidate, placement, words = finding.candidate, finding.placement, finding.description
         is_first, part = self.folds.is_first, PARTS[placement.part]
         scores = candidate.scores[EVERY_PHOTO]
-        # An example must bear out the words as well as the POOF.
+        # An example must bear out the words as well as the POOF, and be no odd bird.
         everyone = self.folds.visible[EVERY_PHOTO]
-        true = outcomes(words.measure, midpoint(words.measure, is_first, everyone), is_first) == 1
+        true = outcomes(words.measure, boundary(words.measure, is_first, everyone), is_first) == 1
+        true &= self.typical
         shown = ~np.isnan(scores)
         firsts, seconds = (
             members & true if (members & true).any() else members

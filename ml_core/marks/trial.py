@@ -19,7 +19,7 @@ from ml_core.marks.plumages import (
     typical_colours,
 )
 from ml_core.marks.surfaces import Surfaces
-from ml_core.marks.validation import EVERY_PHOTO, Folds, accuracy, midpoint, outcomes
+from ml_core.marks.validation import EVERY_PHOTO, Folds, accuracy, boundary, outcomes
 
 Pair = tuple[Sequence[Specimen], Sequence[Specimen]]
 
@@ -58,7 +58,7 @@ def try_marks(marks: Sequence[tuple[str, Region]], training: Pair, test: Pair) -
             trials.append(Trial(np.nan, np.nan))
             continue
         visible = folds.visible[EVERY_PHOTO]
-        threshold = midpoint(candidate.scores[EVERY_PHOTO], folds.is_first, visible)
+        threshold = boundary(candidate.scores[EVERY_PHOTO], folds.is_first, visible)
         right = outcomes(candidate.score(unseen), threshold, is_first)
         trials.append(
             Trial(

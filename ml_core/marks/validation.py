@@ -50,8 +50,16 @@ def class_mean(values: Floats, members: Bools) -> Floats:
     return means
 
 
-def midpoint(values: Floats, is_first: Bools, used: Bools) -> Floats:
-    return (class_mean(values, used & is_first) + class_mean(values, used & ~is_first)) / 2
+def _moments(values: Floats, members: Bools) -> tuple[Floats, Floats]:
+    mean = class_mean(values, members)
+    return mean, np.sqrt(class_mean((values - mean[..., None]) ** 2, members)) + 1e-9
+
+
+def boundary(values: Floats, is_first: Bools, used: Bools) -> Floats:
+    """The value that is as many standard deviations from one species' mean as from the other's."""
+    first, first_spread = _moments(values, used & is_first)
+    second, second_spread = _moments(values, used & ~is_first)
+    return second + (first - second) * second_spread / (first_spread + second_spread)
 
 
 def outcomes(values: Floats, threshold: Floats, is_first: Bools) -> Floats:
@@ -61,7 +69,7 @@ def outcomes(values: Floats, threshold: Floats, is_first: Bools) -> Floats:
 
 def accuracy(right: Floats, is_first: Bools) -> Floats:
     """The mean of the two species' shares, so that the commoner cannot carry it."""
-    return midpoint(right, is_first, np.ones_like(is_first))
+    return (class_mean(right, is_first) + class_mean(right, ~is_first)) / 2
 
 
 def merit(values: Floats, is_first: Bools, used: Bools) -> Floats:
@@ -71,13 +79,10 @@ def merit(values: Floats, is_first: Bools, used: Bools) -> Floats:
     the means predicts (equation 5.1, on the same scale).
     """
     values = np.where(used, values, np.nan)
-    right = accuracy(outcomes(values, midpoint(values, is_first, used), is_first), is_first)
-    means = [class_mean(values, members) for members in (is_first, ~is_first)]
-    spreads = [
-        np.sqrt(class_mean((values - mean[..., None]) ** 2, members))
-        for mean, members in zip(means, (is_first, ~is_first), strict=True)
-    ]
-    predicted = ndtr((means[0] - means[1]) / (spreads[0] + spreads[1] + 1e-9))
+    right = accuracy(outcomes(values, boundary(values, is_first, used), is_first), is_first)
+    first, first_spread = _moments(values, is_first)
+    second, second_spread = _moments(values, ~is_first)
+    predicted = ndtr((first - second) / (first_spread + second_spread))
     merits: Floats = np.nan_to_num((right + predicted) / 2)
     return merits
 
