@@ -7,7 +7,6 @@ each time that an answer is written.
 """
 
 import argparse
-import json
 import sys
 import tempfile
 import time
@@ -17,26 +16,9 @@ from pathlib import Path
 import httpx
 import redis
 
+from benchmarks.answer_log import read_answer_log, start_answer_log
 from birdsnap.home import socket_path_of
 from tests.plumbing.site import Site, wait_until
-
-RECORD_ANSWERS = """
-from django.db import connection
-connection.cursor().execute('''
-    CREATE TABLE answers_written (id text, status text);
-    CREATE FUNCTION record_answer() RETURNS trigger LANGUAGE plpgsql AS
-        $$ BEGIN INSERT INTO answers_written VALUES (NEW.id, NEW.status); RETURN NEW; END $$;
-    CREATE TRIGGER record_answer AFTER UPDATE OF status ON recognition_identification
-        FOR EACH ROW EXECUTE FUNCTION record_answer();
-''')
-"""
-READ_ANSWERS = """
-import json
-from django.db import connection
-cursor = connection.cursor()
-cursor.execute("SELECT id, status FROM answers_written")
-print(json.dumps(cursor.fetchall()))
-"""
 
 
 def empty_valkey(site: Site) -> None:
@@ -67,7 +49,7 @@ def upload_until_accepted(site: Site, picture: bytes, replies: Counter[int | str
 
 
 def run(site: Site, uploads: int) -> bool:
-    site.shell(RECORD_ANSWERS)
+    start_answer_log(site)
     picture = site.plate("norcar")
     faults = {uploads * n // (len(FAULTS) + 1): name for n, name in enumerate(FAULTS, 1)}
     replies: Counter[int | str] = Counter()
@@ -82,7 +64,7 @@ def run(site: Site, uploads: int) -> bool:
         accepted.append(upload_until_accepted(site, picture, replies))
 
     answers = [site.answer(identification) for identification in accepted]
-    written = Counter(id for id, _status in json.loads(site.shell(READ_ANSWERS)))
+    written = Counter(id for id, _writer in read_answer_log(site))
     times_written = Counter(written[answer["id"]] for answer in answers)
     print("Replies to uploads:", dict(replies))
     print("Outcomes:", dict(Counter(answer["status"] for answer in answers)))

@@ -15,6 +15,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,11 +24,13 @@ import botocore.exceptions
 import django
 import httpx
 
+from benchmarks.answer_log import read_answer_log, start_answer_log
 from birdsnap.launcher.postgres import Postgres
 from birdsnap.launcher.programs import program
 from tests.plumbing.site import Site, wait_until
 
 UPLOADS = 10
+WORKERS = ("worker-1", "worker-2")
 BUCKET = "birds"
 PUBLISH_A_RELEASE = """
 from species import releases
@@ -104,18 +107,13 @@ def shared_servers(weed: str, folder: Path) -> Iterator[dict[str, str]]:
         }
 
 
-def answers_logged(worker: Site) -> int:
-    lines = worker.log().splitlines()
-    return sum("answer_upload" in line and "succeeded" in line for line in lines)
-
-
-def send_uploads(web: Site, workers: list[Site]) -> list[dict]:
-    before = [answers_logged(worker) for worker in workers]
+def send_uploads(web: Site) -> list[dict]:
     picture = web.plate("norcar")
     answers = [web.answer(one) for one in [web.upload(picture) for _ in range(UPLOADS)]]
-    shares = [answers_logged(w) - earlier for w, earlier in zip(workers, before, strict=True)]
-    print(f"{UPLOADS} uploads; by worker {shares}; releases { ({a['release'] for a in answers}) }")
-    assert all(shares), "a worker answered nothing"
+    writers = dict(read_answer_log(web))
+    shares = Counter((writers[answer["id"]], answer["release"]) for answer in answers)
+    print("Answers by worker and release:", dict(shares))
+    assert {writer for writer, _release in shares} == set(WORKERS)
     assert {answer["results"][0]["code"] for answer in answers} == {"norcar"}
     return answers
 
@@ -124,8 +122,8 @@ def demonstrate(weed: str, folder: Path) -> None:
     with contextlib.ExitStack() as stack:
         environment = stack.enter_context(shared_servers(weed, folder))
         machines = [
-            stack.enter_context(Site(folder / name, **environment))
-            for name in ("web", "worker-1", "worker-2")
+            stack.enter_context(Site(folder / name, PGAPPNAME=name, **environment))
+            for name in ("web", *WORKERS)
         ]
         web, *workers = machines
         for worker in workers:
@@ -133,10 +131,11 @@ def demonstrate(weed: str, folder: Path) -> None:
         web.start("--only", "web", "scheduler")
         wait_until(lambda: all("ready." in worker.log() for worker in workers))
         wait_until(web.is_healthy)
-        send_uploads(web, workers)
+        start_answer_log(web)
+        send_uploads(web)
 
         release = web.shell(PUBLISH_A_RELEASE)
-        answers = send_uploads(web, workers)
+        answers = send_uploads(web)
         assert {answer["release"] for answer in answers} == {release}
         assert not any((machine.home / "files").exists() for machine in machines)
 

@@ -142,6 +142,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR", "filters": ["unless_deliberate"]},
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # It warns of every HEAD request to Django.
     },
     "filters": {
         # A 503 is our own answer, from the health check or a full queue.
@@ -275,6 +276,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Identify a bird from a photo, and look up species, seasons and field marks.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"IdentificationStatusEnum": ["pending", "done", "failed"]},
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
