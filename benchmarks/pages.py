@@ -54,11 +54,8 @@ def site_address(given: str | None) -> Iterator[str]:
         return
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
-        site = Site(Path(folder, "home"))
-        try:
+        with Site(Path(folder, "home")) as site:
             yield site.start("--only", "web").url
-        finally:
-            site.stop()
 
 
 def milliseconds(http: httpx.Client, address: str) -> float:

@@ -9,7 +9,7 @@ export function suggest(input, { find, describe, choose, nothing }) {
   input.after(list);
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
   input.setAttribute("aria-controls", list.id);
-  let [choices, active, answered, request] = [[], -1, null, null];
+  let [choices, active, answer, request] = [[], -1, null, new AbortController()];
 
   function setOpen(open) {
     list.hidden = !open;
@@ -40,24 +40,26 @@ export function suggest(input, { find, describe, choose, nothing }) {
     setOpen(document.activeElement === input);
   }
 
-  async function refresh() {
-    const text = input.value.trim();
-    if (!text) return setOpen(false);
-    if (text === answered) return;
-    request?.abort();
-    const { signal } = (request = new AbortController());
+  // Resolves to whether the choices on show are those for what is typed.
+  async function ask(text, signal) {
     try {
       show(await find(text, signal), nothing);
-      answered = text;
+      return true;
     } catch {
       if (!signal.aborted) show([], "Search needs a connection.");
+      return false;
     }
+  }
+
+  function refresh() {
+    const text = input.value.trim();
+    return text ? (answer ??= ask(text, request.signal)) : setOpen(false);
   }
 
   const refreshSoon = debounced(refresh, 90);
   input.addEventListener("input", () => {
-    request?.abort();
-    answered = null;
+    request.abort();
+    [request, answer] = [new AbortController(), null];
     highlight(-1);
     refreshSoon();
   });
@@ -74,8 +76,8 @@ export function suggest(input, { find, describe, choose, nothing }) {
       setOpen(false);
     } else if (event.key === "Enter" && input.value.trim()) {
       event.preventDefault();
-      await refresh();
-      if (answered && choices.length) pick(choices[Math.max(active, 0)]);
+      if (!(await refresh())) answer = null;
+      else if (choices.length) pick(choices[Math.max(active, 0)]);
     }
   });
 }

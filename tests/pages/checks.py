@@ -7,6 +7,7 @@ BOSTON_IN_MAY = "lat=42.36&lon=-71.06&date=2026-05-10"
 
 def assert_well_made(page):
     """No serious accessibility finding in either theme, and no sideways scrolling."""
+    page.evaluate(Axe().axe_script)
     findings = _serious_findings(page, {})
     page.emulate_media(color_scheme="dark", reduced_motion="reduce")
     findings += _serious_findings(page, {"runOnly": ["color-contrast"]})
@@ -22,10 +23,11 @@ def excuse(page, text):
 
 
 def _serious_findings(page, options):
-    report = Axe().run(page, options={"resultTypes": ["violations"], "preload": False} | options)
+    options |= {"resultTypes": ["violations"], "preload": False}
+    violations = page.evaluate("async options => (await axe.run(options)).violations", options)
     return [
         (violation["id"], node["html"][:200], node["failureSummary"])
-        for violation in report.response["violations"]
+        for violation in violations
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]

@@ -97,7 +97,7 @@ def test_a_chosen_photo_is_named_with_its_own_place_and_date(site, visitor):
 def test_the_top_two_have_their_marks_drawn_on_the_photo(site, visitor):
     photo, (parts,) = scene(site, "kenwar")
     choose(visitor, photo)
-    expect(visitor.locator(".top-two h2")).to_contain_text("Kentucky Warbler or")
+    expect(visitor.locator(".top-two .side").first).to_contain_text("Kentucky Warbler")
     ring = visitor.locator(".your-bird .ring > g").first.get_attribute("transform")
     x, y = map(float, re.match(r"translate\((\S+) (\S+)\)", ring).groups())
     assert parts["beak"][0] - 50 < x < parts["tail"][0] + 50
@@ -145,7 +145,7 @@ def test_clicks_choose_the_bird_whatever_the_zoom_and_rotation(site, visitor):
 def test_an_answer_is_confirmed_corrected_shared_found_and_deleted(site, visitor, open_browser):
     visitor.goto("/identify/")
     visitor.get_by_role("button", name="Try the Blue Jay").click()
-    visitor.get_by_role("button", name="it: Blue Jay").click()
+    visitor.get_by_role("button", name="(Blue Jay)").click()
     expect(visitor.locator(".verdict")).to_contain_text("You identified it as")
     visitor.get_by_label("It is really a").fill("stellers jay")
     visitor.get_by_role("option", name="Steller's Jay").click()

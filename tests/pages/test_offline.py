@@ -26,7 +26,7 @@ def test_the_list_and_visited_pages_open_offline(site, open_browser, screen):
     page.context.set_offline(True)
     page.goto("/?view=list")
     expect(page.locator(".birds li")).to_have_count(553)
-    page.get_by_role("link", name="Blue Jay").click()
+    page.locator(".birds a", has_text="Blue Jay").click()
     expect(page.locator("h1")).to_have_text("Blue Jay")
     expect(page.locator(".frames img").first).to_have_js_property("naturalWidth", 400)
     page.goto("/species/barn-swallow/")

@@ -22,9 +22,18 @@ export function onPhotosChosen(form, send) {
   });
 
   for (const sample of document.querySelectorAll("[data-sample]")) {
-    sample.addEventListener("click", async () => {
-      const plate = await (await fetch(sample.dataset.sample)).blob();
-      offer([new File([plate], "sample.webp", { type: plate.type })]);
-    });
+    sample.addEventListener("click", async () => offer([await photoOf(sample.querySelector("img"))]));
   }
+}
+
+// A plate is cut tight and has no background, so it is set on paper first.
+async function photoOf(plate) {
+  await plate.decode();
+  const { naturalWidth: width, naturalHeight: height } = plate;
+  const sheet = new OffscreenCanvas(900, 675);
+  const pen = Object.assign(sheet.getContext("2d"), { fillStyle: "#e4dcc6" });
+  const scale = Math.min((0.7 * sheet.width) / width, (0.75 * sheet.height) / height);
+  pen.fillRect(0, 0, sheet.width, sheet.height);
+  pen.drawImage(plate, (sheet.width - scale * width) / 2, (sheet.height - scale * height) / 2, scale * width, scale * height);
+  return new File([await sheet.convertToBlob({ type: "image/jpeg", quality: 0.92 })], "sample.jpg");
 }
