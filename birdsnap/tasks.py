@@ -3,7 +3,7 @@ from celery import shared_task
 from birdsnap.curation import jobs
 
 
-@shared_task(queue="jobs")
+@shared_task
 def run_job(job_id: int) -> None:
     jobs.run(job_id)
 
