@@ -93,7 +93,7 @@ def name_colours(lab: Floats) -> Ints:
         ("red", between(38, 47) & (chroma >= 50)),
         ("orange", between(38, 76) & (light >= 52) & (chroma >= 48)),
         ("rufous", between(38, 66) & (chroma >= 24) & (saturation >= 0.45)),
-        ("yellow", between(76, 108) & bright & (chroma >= 42)),
+        ("yellow", between(76, 108) & bright & (chroma >= np.interp(hue, [78, 86], [56, 42]))),
         ("yellow", between(90, 112) & (light >= 66) & (chroma >= 26)),
         ("white", between(92, 200) & (light >= 74) & (chroma < 22)),
         ("buff", between(42, 100) & (light >= 60)),

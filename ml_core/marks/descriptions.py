@@ -17,7 +17,7 @@ from ml_core.marks.validation import class_mean, merit
 FEWEST_SAMPLES = 4
 LEAST_EXCESS = 0.07
 """How much more of the ellipse a colour must fill in one species than in the other, if vivid."""
-LEAST_COLOUR_GAP = 18
+LEAST_COLOUR_GAP = 21
 """Between the swatches, in CIELAB: two words for nearly one colour are no difference."""
 LEAST_PATCH_GAP = 36
 LEAST_TONE_GAP = 18
@@ -26,6 +26,8 @@ LEAST_LENGTH_RATIO = 1.15
 
 # Light comes from above, and a person allows for that: a shaded white belly is not called gray.
 _SHADE = {"belly": 1.25, "breast": 1.15, "throat": 1.15, "back": 0.95, "nape": 0.95}
+_LIGHT_FROM_BELOW = np.array([0, -1.5, 3])
+"""The cast that grass and leaves throw on the underparts."""
 # A vivid colour catches the eye, and a drab one is often only its shadow or its blurred edge.
 _DRAB = {"black": 0.8, "white": 0.8, "rufous": 0.9, "gray": 0.5, "brown": 0.6, "buff": 0.55}
 _SALIENCE = np.array([{"olive": 0.6, **_DRAB}.get(word, 1) for word in COLOUR_WORDS])
@@ -77,7 +79,6 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
         excess[_FOLIAGE] = 0
     if min((excess * _SALIENCE).max(), (-excess * _SALIENCE).max()) < LEAST_EXCESS:
         return None
-    # A colour's share counts as well as its excess, or a crow would be named for its gloss.
     named = [
         int(np.where(gain > 0, _SALIENCE * (gain + 0.3 * share), 0).argmax())
         for gain, share in zip((excess, -excess), shares, strict=True)
@@ -87,21 +88,22 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
         median: Floats = np.median(lab[samples.colours[sides[side] & (names == word)]], axis=0)
         return median
 
+    phrases = []
+    for side, share in enumerate(shares):
+        word, ground = named[side], int((share * _SALIENCE).argmax())
+        prefix = ""
+        if share[ground] > share[word]:
+            # A patch on a ground of another colour is "black with red". A mere shade of the
+            # ground, such as a crow's gloss, takes the ground's name.
+            if np.linalg.norm(swatch(side, ground) - swatch(side, word)) < LEAST_PATCH_GAP:
+                word = named[side] = ground
+            elif ground not in _FOLIAGE:
+                prefix = f"{COLOUR_WORDS[ground]} with "
+        phrases.append(prefix + shaded_word(COLOUR_WORDS[word], swatch(side, word)))
     swatches = [swatch(side, word) for side, word in enumerate(named)]
     gap = float(np.linalg.norm(swatches[0] - swatches[1]))
-    if gap < LEAST_COLOUR_GAP:
+    if named[0] == named[1] or gap < LEAST_COLOUR_GAP:
         return None
-    phrases = []
-    for side, word in enumerate(named):
-        phrase = shaded_word(COLOUR_WORDS[word], swatches[side])
-        # A patch on a ground of another colour is "black with red". A mere shade of it is not.
-        ground = int((shares[side] * _SALIENCE).argmax())
-        if shares[side][ground] > shares[side][word]:
-            if np.linalg.norm(swatch(side, ground) - swatches[side]) >= LEAST_PATCH_GAP:
-                phrase = f"{COLOUR_WORDS[ground]} with {phrase}"
-            elif ground == named[1 - side]:
-                return None
-        phrases.append(phrase)
 
     filled = shares[0][named[0]] + shares[1][named[1]]
     one, other = (np.sqrt(class_mean(nearly[word, samples.colours], seen)) for word in named)
@@ -116,8 +118,9 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
 
 @cache
 def _in_even_light(gain: float) -> tuple[Floats, Ints, Floats]:
-    """The colour cube brightened by ``gain``, its words, and how nearly each has each word."""
-    lab = np.minimum(colour_cube() * gain, 100)
+    """The colour cube with its shade lifted, its words, and how nearly each has each word."""
+    lab = colour_cube() * [gain, gain**0.5, gain**0.5] - (gain > 1) * _LIGHT_FROM_BELOW
+    lab = np.minimum(lab, 100)
     nudges = np.vstack([np.zeros(3), np.diag([10, 5, 5]), -np.diag([10, 5, 5])])
     words = name_colours(lab + nudges[:, None])
     return lab, words[0], (words == np.arange(len(COLOUR_WORDS))[:, None, None]).mean(axis=1)

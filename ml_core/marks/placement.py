@@ -17,9 +17,8 @@ STEP = 4
 _SPOTS = cell_centres(STEP)
 PHOTOS_FOR_OVERLAP = 12
 # "Face" takes in the cheek and the eyebrow, and a wing is large; bill and legs are thin.
-_REACH = np.array(
-    [{"eye": 1.5, "wing": 1.2, "beak": 0.7, "leg": 0.5}.get(part, 1) for part in PARTS]
-)
+_REACHES = {"eye": 1.5, "wing": 1.2, "beak": 0.7, "leg": 0.5}
+_REACH = np.array([_REACHES.get(part, 1) for part in PARTS])
 
 
 @dataclass

@@ -105,7 +105,7 @@ class Search:
         return [self._mark(finding, held) for finding, held in kept]
 
     def _rank(self, merits: Floats, view: int) -> list[Finding]:
-        """The best first: by the POOF and its words, and a little if it is bold and seldom hidden."""
+        """The best first: by the POOF and its words, and a little if bold and seldom hidden."""
         worth = {}
         for index in np.argsort(-merits)[:SHORTLIST]:
             if found := self._examine(self.candidates[index]):
