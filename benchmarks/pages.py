@@ -52,10 +52,8 @@ def site_address(given: str | None) -> Iterator[str]:
     if given:
         yield given.rstrip("/")
         return
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        with Site(Path(folder, "home")) as site:
-            yield site.start("--only", "web").url
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "home")) as site:
+        yield site.start("--only", "web").url
 
 
 def milliseconds(http: httpx.Client, address: str) -> float:

@@ -20,10 +20,9 @@ class ListQuery(PlaceQuery):
         help_text="`all`, `here`, or one of the site's sets: `eastern`, `western`, `backyard`.",
     )
     order = serializers.ChoiceField(
-        list(ORDERS),
+        list(ORDERS.items()),
         required=False,
-        help_text="Along the tree of life or of visual similarity, commonest first, or by name. "
-        "By default: best match with `q`, else frequency with a place, else the checklist's.",
+        help_text="By default: best match with `q`, else frequency with a place, else the checklist's.",
     )
 
     def validate_set(self, slug: str) -> str:
