@@ -12,7 +12,8 @@ from PIL import Image, ImageOps
 from fieldmarks.kinship import nearest_relatives, update_tree_of_life
 from fieldmarks.models import LookAlike, SpeciesTree, UnrelatedPair
 from ml_core.arrays import Floats
-from ml_core.trees import Tree, alike_but_unrelated, join_neighbours, nearest
+from ml_core.recogniser.similarity import nearest_species
+from ml_core.trees import Tree, alike_but_unrelated, join_neighbours, without_hubs
 from species.models import Species
 
 LOOK_ALIKES = 5
@@ -35,7 +36,7 @@ def rebuild_likeness(codes: Sequence[str], distances: Floats, photo_counts: dict
     if SpeciesTree.objects.filter(source=source).exists() and (not life or life.matrix):
         return
 
-    distances = distances / (np.median(distances[np.triu_indices(len(codes), 1)]) or 1)
+    distances = without_hubs(distances)
     relatives = nearest_relatives(set(codes), LOOK_ALIKES)
     unseen = {code: relatives[code] for code in sorted(species.keys() - set(codes))}
     LookAlike.objects.all().delete()
@@ -79,9 +80,10 @@ def rebuild_likeness(codes: Sequence[str], distances: Floats, photo_counts: dict
 def _look_alikes(
     codes: Sequence[str], distances: Floats, unseen: dict[str, list[str]]
 ) -> dict[str, list[tuple[str, float | None]]]:
+    nearest = nearest_species(distances, LOOK_ALIKES)
     found: dict[str, list[tuple[str, float | None]]] = {
         code: [(codes[other], round(float(row[other]), 3)) for other in others]
-        for code, row, others in zip(codes, distances, nearest(distances, LOOK_ALIKES), strict=True)
+        for code, row, others in zip(codes, distances, nearest, strict=True)
     }
     return found | {code: [(other, None) for other in kin] for code, kin in unseen.items()}
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ml_core.arrays import Floats, Ints
+from ml_core.arrays import Floats
 
 
 class Tree(NamedTuple):
@@ -106,10 +106,14 @@ def join_neighbours(codes: Sequence[str], distances: Floats) -> Tree:
     return _from_dendropy(tree)
 
 
-def nearest(distances: Floats, count: int) -> Ints:
-    """For each species, the indices of the ``count`` nearest others, nearest first."""
-    apart = distances + np.diag(np.full(len(distances), np.inf))
-    return np.argsort(apart, axis=1, kind="stable")[:, : min(count, len(distances) - 1)]
+def without_hubs(distances: Floats) -> Floats:
+    """Distances over how far each of the two species is from all others, so averaging about one.
+
+    A species near the middle of the space would otherwise look like a hundred others.
+    """
+    remoteness = np.sqrt(distances.sum(axis=1) / (len(distances) - 1)) + 1e-9
+    scaled: Floats = distances / np.outer(remoteness, remoteness)
+    return scaled
 
 
 def alike_but_unrelated(visual: Floats, evolutionary: Floats, count: int) -> list[tuple[int, int]]:

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 from django.core.management import CommandError
-from ml_core.cores import usable_cores
 
 from ml_core.arrays import Floats
+from ml_core.cores import usable_cores
 from ml_core.datasets import LabelledPhoto, read_dataset
 from ml_core.imaging import Photo, open_photo
 from ml_core.progress import Progress

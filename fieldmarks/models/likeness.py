@@ -10,7 +10,7 @@ class LookAlike(models.Model):
     other = models.ForeignKey(Species, models.CASCADE, related_name="+")
     rank = models.PositiveSmallIntegerField()
     distance = models.FloatField(null=True)
-    """Over the median of all pairs. Null where, for want of photos, a near relative stands in."""
+    """About one for an average pair. Null where, for want of photos, a near relative stands in."""
 
     class Meta:
         ordering = ("species_id", "rank")

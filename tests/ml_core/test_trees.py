@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ml_core.trees import alike_but_unrelated, join_neighbours, nearest, read_newick
+from ml_core.trees import alike_but_unrelated, join_neighbours, read_newick, without_hubs
 
 NEWICK = "(((Aa_a:1,Aa_b:1):2,Bb_c:3):7,((Cc_d:4,Cc_e:4):1,Dd_f:5):5);"
 CODES = {"Aa a": "a", "Aa b": "b", "Bb c": "c", "Cc d": "d", "Cc e": "e", "Dd f": "f"}
@@ -48,9 +48,13 @@ def test_a_graft_sits_beside_its_relatives_and_moves_no_other():
     assert [paths(grafted)[pair] for pair in ("ax", "cx", "fy", "az")] == [4, 6, 5, 20]
 
 
-def test_nearest_leaves_out_the_species_itself():
-    distances = np.array([[0, 3, 0], [3, 0, 1], [0, 1, 0]])
-    assert nearest(distances, 5).tolist() == [[2, 1], [2, 0], [0, 1]]
+def test_a_species_in_the_middle_is_not_everyones_look_alike():
+    distances = np.full((7, 7), 2.0)
+    distances[[1, 2, 3, 4, 5, 6], [2, 1, 4, 3, 6, 5]] = 1.1
+    distances[0] = distances[:, 0] = 1
+    np.fill_diagonal(distances, 0)
+    scaled = without_hubs(distances)
+    assert scaled[1, 2] < scaled[1, 0] < scaled[1, 3]
 
 
 def test_unrelated_look_alikes_are_near_in_looks_and_far_in_descent():
