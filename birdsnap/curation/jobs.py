@@ -17,7 +17,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from birdsnap.curation.work import WORK, JobFailed
 from birdsnap.models import Job
@@ -75,7 +74,7 @@ def run(job_id: int) -> None:
 
 
 def step_of(job: Job) -> Step | None:
-    with suppress(RedisError):
+    with _if_cache_is_up():
         step = cache.get(f"job-step:{job.pk}")
         return Step(*step) if step else None
     return None
@@ -114,10 +113,16 @@ class _Reporter:
         if stage == self._stage and time.monotonic() < self._next_report:
             return
         self._stage, self._next_report = stage, time.monotonic() + _SECONDS_BETWEEN_STEPS
-        with suppress(RedisError):
+        with _if_cache_is_up():
             cache.set(f"job-step:{self._job.pk}", (stage, done, total), _REMEMBERED)
             if cache.get(f"job-stop:{self._job.pk}"):
                 raise _Stopped
+
+
+def _if_cache_is_up() -> suppress:
+    from redis import RedisError
+
+    return suppress(RedisError)
 
 
 def _send(job_id: int) -> None:

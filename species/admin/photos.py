@@ -91,7 +91,8 @@ class PhotoAdmin(admin.ModelAdmin[ReferencePhoto]):
     def save_model(
         self, request: HttpRequest, obj: ReferencePhoto, form: Any, change: bool
     ) -> None:
-        changed = set(form.changed_data)
+        # By value, since a browser writes 5.0 back as 5.
+        changed = {name for name in form.changed_data if getattr(obj, name) != form.initial[name]}
         if "parts" in changed:
             obj.parts_labelled = obj.parts is not None
         elif "box" in changed and not obj.parts_labelled:

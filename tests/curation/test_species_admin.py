@@ -74,11 +74,11 @@ def test_held_photos_are_reviewed_in_bulk_and_one_leads(curator):
 
 @pytest.fixture
 def edit(curator):
-    photo = make_photo(box=[1, 2, 30, 40], parts={"eye": [5, 6]}, descriptor=b"learned")
+    photo = make_photo(box=[1, 2, 30, 40], parts={"eye": [5.0, 6.0]}, descriptor=b"learned")
 
     def edit(**changes):
         fields = {"species": photo.species_id, "status": "accepted", "split": "train"}
-        marks = {"box": photo.box, "parts": photo.parts} | changes
+        marks = {"box": photo.box, "parts": {"eye": [5, 6]}} | changes
         response = curator.post(
             f"{PHOTOS}{photo.pk}/change/", fields | {k: json.dumps(v) for k, v in marks.items()}
         )
