@@ -6,13 +6,9 @@ the second changes nothing, since an answer is written only to a row that is sti
 
 import datetime
 import logging
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from celery import current_app, shared_task
-from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
@@ -21,6 +17,7 @@ from ml_core.imaging import UnreadablePhoto
 from recognition.files import delete_strays, open_upload
 from recognition.identify import UNPROCESSABLE, Outcome, identify
 from recognition.models import MAX_ATTEMPTS, Identification
+from species.locks import try_lock
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +50,7 @@ def enqueue(identification: Identification) -> None:
 @shared_task(time_limit=120, **_RETRY_AFTER_A_CRASH)
 def answer_upload(identification_id: str, revision: int) -> None:
     waiting = Identification.objects.pending().filter(id=identification_id, revision=revision)
-    with _sole_worker(f"{identification_id}/{revision}") as alone:
+    with try_lock(f"identification/{identification_id}/{revision}") as alone:
         # The attempt is counted first, so that it counts even if the photo kills this process.
         if alone and waiting.update(attempts=F("attempts") + 1) and (row := waiting.first()):
             outcome = Outcome(error=UNPROCESSABLE) if row.crashes_workers else _work_out(row)
@@ -95,17 +92,3 @@ def _work_out(identification: Identification) -> Outcome:
     except (BackboneUnavailable, DamagedRelease) as error:
         logger.error("%s", error)
         return Outcome(error=UNAVAILABLE)
-
-
-@contextmanager
-def _sole_worker(name: str) -> Iterator[bool]:
-    """Whether we hold the name's lock, which Postgres releases at once if this process dies."""
-    key = zlib.crc32(name.encode())
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
-        (held,) = cursor.fetchone()
-        try:
-            yield held
-        finally:
-            if held:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])

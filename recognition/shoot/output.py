@@ -2,9 +2,9 @@
 
 import csv
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
+from pathlib import Path
 
 from recognition.identify import Json
 from recognition.shoot.batch import Bird
@@ -46,7 +46,8 @@ def csv_lines(reports: Iterable[Json], top: int) -> Iterator[str]:
 def table_lines(reports: Iterable[Json], birds: Sequence[Bird]) -> Iterator[str]:
     """The folder that all the photos share is left off their names."""
     files = [str(file) for bird in birds for shot in bird for file in shot.files]
-    shared = os.path.commonprefix(files).rfind(os.sep) + 1
+    folder = next((up for up in Path(files[0]).parents if _holds_all(f"{up}/", files)), None)
+    shared = len(f"{folder}/") if folder else 0
     width = min(max(4, *(len(printable(file[shared:])) for file in files)), _WIDEST_FILE_COLUMN)
 
     def row(file: str, verdict: str, species: str, chance: str, notes: str) -> str:
@@ -68,6 +69,10 @@ def table_lines(reports: Iterable[Json], birds: Sequence[Bird]) -> Iterator[str]
             if len(birds) == 1 or in_doubt or result["photo_probability"] >= 0.5:
                 chance, notes = _percent(result["probability"]), "; ".join(_result_notes(result))
                 yield row("", "", result["common_name"], chance, notes)
+
+
+def _holds_all(folder: str, files: Sequence[str]) -> bool:
+    return all(file.startswith(folder) for file in files)
 
 
 def _result_notes(result: Json) -> Iterator[str]:

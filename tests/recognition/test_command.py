@@ -163,8 +163,9 @@ def test_no_file_name_can_become_a_formula_or_a_terminal_code(folder, command):
 
 
 def test_the_table_gives_the_runners_up_and_every_caveat(folder, command):
-    folder({"a.jpg": None})
-    heading, first, second = command("a.jpg").out.splitlines()
+    folder({"May/a.jpg": None})
+    heading, first, second = command("May").out.splitlines()
+    assert first.startswith("a.jpg ")
     assert heading.split() == ["File", "Verdict", "Species", "Chance", "Notes"]
     for words in ("Confident", "90%", "Cardinalis: 98%", "Vermilion Cardinal", "one of 2"):
         assert words in first
