@@ -30,6 +30,7 @@ class Site:
         self.home = Path(home)
         self.environment = dict(os.environ)
         forget_live_site(self.environment)
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # It would slow every start.
         self.environment |= {"BIRDSNAP_HOME": str(home), **environment}
         self.log_path = self.home.with_name(f"{self.home.name}.log")
         self.process = None
