@@ -5,6 +5,7 @@ import pytest
 
 from birdsnap.guide import load_starter
 from birdsnap.models import GuidePart
+from species.guide.catalogue import export_part, load_part
 from species.membership import merge_species, remove_species
 from species.models import Species
 from species.records import SpeciesRecord, write_records
@@ -78,3 +79,11 @@ def test_a_new_species_whose_name_is_taken_here_still_loads(ship):
 def test_the_starter_never_replaces_an_imported_part(ship):
     GuidePart.objects.create(name="species", imported=True)
     assert ship(A) == []
+
+
+def test_the_packaged_species_are_what_a_site_exports(db, settings, tmp_path):
+    packaged = settings.STARTER_DIR / "species"
+    load_part(packaged)
+    export_part(tmp_path)
+    assert Species.objects.count() == 553
+    assert (tmp_path / "species.json").read_bytes() == (packaged / "species.json").read_bytes()
