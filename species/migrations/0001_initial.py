@@ -390,4 +390,48 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="ServiceUse",
+            fields=[
+                ("service", models.CharField(max_length=30, primary_key=True, serialize=False)),
+                ("day", models.DateField(null=True)),
+                ("requests", models.PositiveIntegerField(default=0)),
+                ("received_bytes", models.PositiveBigIntegerField(default=0)),
+                ("not_before", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Fetch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=100)),
+                ("outcome", models.CharField(max_length=100)),
+                (
+                    "species",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="species.species",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("species", "key"), name="one_fetch")
+                ],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="referencephoto",
+            index=models.Index(
+                condition=models.Q(("status", "accepted")),
+                fields=["species", "-is_lead", "loose_label", "-width", "id"],
+                name="photos_for_display",
+            ),
+        ),
     ]
