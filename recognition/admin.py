@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html, format_html_join
 
 from recognition.models import Review, ReviewState
@@ -67,6 +67,9 @@ class ReviewAdmin(admin.ModelAdmin[Review]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Review]:
         referred = super().get_queryset(request).exclude(review="")
         return referred.prefetch_related("uploads", "confirmed_species")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Corrections and offered photos"})
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         """Filtering on any field, which Django allows, would let a curator home in on a place."""

@@ -31,7 +31,17 @@ class ReceivedPhoto:
     capture: Capture
 
 
-@extend_schema_field({"type": "string", "example": "1702,1130"})
+def _documented_as(**schema: str) -> Any:
+    """With a blank example, or the docs' "Try it out" form would fill in a made-up value."""
+    return extend_schema_field(schema | {"example": ""})
+
+
+@_documented_as(type="string", format="date")
+class DayField(serializers.DateField):
+    pass
+
+
+@_documented_as(type="string")
 class PointField(serializers.Field[Point, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> Point:
         try:
@@ -40,6 +50,7 @@ class PointField(serializers.Field[Point, Any, Any, Any]):
             raise ValidationError(str(error)) from None
 
 
+@_documented_as(type="number")
 class DegreesField(serializers.FloatField):
     def __init__(self, limit: int, **options: Any) -> None:
         super().__init__(min_value=-limit, max_value=limit, **options)
@@ -52,7 +63,7 @@ class DegreesField(serializers.FloatField):
 
 
 class QuestionSerializer(serializers.Serializer[Identification]):
-    date = serializers.DateField(**_OPTIONAL, help_text="The day on which the photo was taken.")
+    date = DayField(**_OPTIONAL, help_text="The day on which the photo was taken.")
     latitude = DegreesField(90, **_OPTIONAL, help_text="Degrees north. Give it with `longitude`.")
     longitude = DegreesField(180, **_OPTIONAL, help_text="Degrees east; negative in the Americas.")
     use_place = serializers.BooleanField(
@@ -89,6 +100,10 @@ class UploadSerializer(QuestionSerializer):
         help_text="JPEG, HEIC, AVIF, WebP, PNG, TIFF or camera RAW. Repeat the field to send "
         "several photos of one bird. A date or place that you leave out is read from them.",
     )
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        return {"photo": fields.pop("photo")} | fields
 
     def to_internal_value(self, data: Any) -> Any:
         # Left to the list's own field, this error would be keyed by position, unlike any other.
