@@ -3,6 +3,8 @@
 import abc
 import contextlib
 import os
+import re
+import shutil
 import signal
 import subprocess
 import time
@@ -14,6 +16,7 @@ from django.core.management import CommandError
 from birdsnap.home import socket_path_of
 from birdsnap.launcher.locks import try_lock
 
+ROOM_TO_START = 50 * 2**20
 POLL_SECONDS = 0.02
 PATIENCE_SECONDS = 300  # Recovery after a crash replays the log, which can take minutes.
 
@@ -81,10 +84,13 @@ class Server(abc.ABC):
             self._process.wait()
 
     def failure(self, what: str) -> CommandError:
-        last_lines = self.log_path.read_text(errors="replace").strip().splitlines()[-2:]
-        return CommandError(
-            f"{self.name.title()} {what}. {self.log_path} ends: {' '.join(last_lines)}"
-        )
+        problem = f"{self.name.title()} {what}"
+        # The log cannot be relied on to say this, being on the same disk.
+        if shutil.disk_usage(self.log_path.parent).free < ROOM_TO_START:
+            return CommandError(f"{problem}: the disk that holds {self.folder} is full.")
+        ending = self.log_path.read_text(errors="replace").strip().splitlines()[-8:]
+        cause = [line for line in ending if re.search("(FATAL|PANIC):", line)][-2:] or ending[-2:]
+        return CommandError(f"{problem}. {self.log_path} says: {' '.join(cause)}")
 
     def run(
         self, command: list[str], stdin: int = subprocess.DEVNULL, **options: Any

@@ -51,7 +51,7 @@ def test_a_server_that_cannot_start_quotes_its_log(tmp_path):
         def command(self):
             return [*super().command(), "--databases", "many"]
 
-    with pytest.raises(CommandError, match=r"Valkey stopped as it started.*valkey.log ends: .+"):
+    with pytest.raises(CommandError, match=r"Valkey stopped as it started.*valkey.log says: .+"):
         Misconfigured(tmp_path).start()
 
 

@@ -1,6 +1,7 @@
 """`birdsnap up`, as real processes. The tests that disturb a site share one home."""
 
 import contextlib
+import re
 import signal
 import socket
 
@@ -63,6 +64,14 @@ def test_a_busy_port_is_one_line_and_starts_nothing(new_site):
     assert done.returncode == 1
     assert done.stderr == f"CommandError: Port {port} is in use. Choose another with --port.\n"
     assert not site.home.exists()
+
+
+def test_a_failed_download_of_the_networks_is_one_line(new_site, tmp_path):
+    site = new_site(BIRDSNAP_CACHE=str(tmp_path), HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1")
+    done = site.run("up", "--port=0", check=False)
+    assert done.returncode == 1
+    assert re.match(r"CommandError: .*dinov2", done.stderr.splitlines()[-1])
+    assert "Traceback" not in done.stderr
 
 
 def test_an_open_site_answers_to_this_machine_s_names():
