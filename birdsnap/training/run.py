@@ -1,14 +1,12 @@
 """The stages of `train`."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from django.db import connection
 
 from birdsnap.training.detector import learn_detector
 from birdsnap.training.gathering import remembered_photos, training_set
@@ -33,6 +31,7 @@ from ml_core.release import (
     descriptor_version,
 )
 from species import releases
+from species.locks import try_lock
 
 
 def train_release(
@@ -44,7 +43,9 @@ def train_release(
     """
     from fieldmarks.rebuild import rebuild
 
-    with _alone():
+    with try_lock("train") as alone:
+        if not alone:
+            raise TrainingError("The site is training already. Wait for that to end.")
         with TemporaryDirectory() as scratch:
             report = make_release(Path(scratch), force, no_bird_folder, progress)
         if report.is_active:
@@ -132,16 +133,3 @@ def _named_by(
     logits = release.load(CLASSIFIER, Classifier).logits(compressor.expand(new.vectors))
     codes = np.array([one.code for one in release.learned_species])
     return replace(new, codes=np.full(len(new), ""), named_as=codes[logits.argmax(axis=1)])
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(hashtext('birdsnap.train'))")
-        if not cursor.fetchone()[0]:
-            raise TrainingError("The site is training already. Wait for that to end.")
-    try:
-        yield
-    finally:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_unlock(hashtext('birdsnap.train'))")

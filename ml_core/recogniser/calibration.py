@@ -20,6 +20,8 @@ STRANGER_SHARE = 0.01
 """The assumed share of uploads that show a bird which the guide has not learned."""
 WRONG_LABELS = 0.03
 """Without allowing for them, a few mislabelled photos make every answer timid."""
+POPULARITY = 0.15
+"""Much-photographed birds are also much asked about: odds grow as this power of the photos."""
 WANTED_PRECISION = 0.96
 WANTED_DOUBT = 0.82
 """Both lie above what we promise, 95% right and 80% of strangers doubted, to allow for chance."""
@@ -49,10 +51,11 @@ class Trials:
         strangers: Bools = self.truth == RIVALS
         return strangers
 
-    def probabilities(self, parameters: Floats) -> Floats:
+    def probabilities(self, parameters: Floats, popularity: float = POPULARITY) -> Floats:
         """(trials, RIVALS + 1), the last for a stranger."""
         logits = (self.scores * _gains(parameters, self.photo_counts)).sum(axis=2)
-        logits = np.where(self.species < 0, -1e9, logits + _offsets(parameters, self.photo_counts))
+        logits += _offsets(parameters, self.photo_counts, popularity)
+        logits[self.species < 0] = -1e9
         return softmax(np.column_stack([logits, np.full(len(logits), parameters[-1])]))
 
 
@@ -66,7 +69,7 @@ def fit_calibration(trials: Trials) -> Floats:
     right = np.eye(RIVALS + 1)[trials.truth]
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        probabilities = trials.probabilities(parameters)
+        probabilities = trials.probabilities(parameters, popularity=0)
         labelled_right = (1 - WRONG_LABELS) * (probabilities * right).sum(axis=1)
         likelihood = labelled_right + WRONG_LABELS / RIVALS
         errors = (probabilities - right) * (weights * labelled_right / likelihood)[:, None]
@@ -98,7 +101,7 @@ def calibrated(
 ) -> Classifier:
     gains = _gains(parameters, photo_counts)
     weights = gains[:, :1] * evidence.one_vs_all + gains[:, 1:2] * evidence.one_vs_most
-    weights[:, -1] += _offsets(parameters, photo_counts)
+    weights[:, -1] += _offsets(parameters, photo_counts, POPULARITY)
     return Classifier(
         weights.astype(np.float32),
         evidence.prototypes,
@@ -116,7 +119,7 @@ def _gains(parameters: Floats, photo_counts: Ints) -> Floats:
     return parameters[:3] + parameters[3:6] * _thinness(photo_counts)[..., None]
 
 
-def _offsets(parameters: Floats, photo_counts: Ints) -> Floats:
+def _offsets(parameters: Floats, photo_counts: Ints, popularity: float) -> Floats:
     thinness = _thinness(photo_counts)
     offsets: Floats = parameters[6] * thinness + parameters[7] * thinness**2
-    return offsets
+    return offsets + popularity * np.log(photo_counts.clip(1, 30) / 10)

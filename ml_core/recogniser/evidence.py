@@ -17,11 +17,12 @@ from ml_core.recogniser.similarity import (
     within_class_whitening,
 )
 from ml_core.recogniser.species_svms import fit_species_svms
+from ml_core.trees import without_hubs
 
 POOFS = 5000
 LOOK_ALIKES = 12
 LOOK_ALIKE_SHARE = 0.8
-LEFT_OUT = 15
+LEFT_OUT = 5
 """The thesis's k: how many look-alikes a one-vs-most SVM ignores."""
 POOF_SHRINKAGE = 1.0
 PROTOTYPE_SHRINKAGE = 0.2
@@ -38,6 +39,7 @@ class PoofSpace:
 
     def fit(self, features: Floats, labels: Ints, distances: Floats) -> "PoofSpace":
         random = np.random.default_rng(0)
+        distances = without_hubs(distances)
         # Without whitening, POOFs spend themselves on pose and light, which costs two points.
         whitening = within_class_whitening(features, labels, POOF_SHRINKAGE)
         whitened = features @ whitening
