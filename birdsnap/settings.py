@@ -219,7 +219,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # Serves the files where they lie, so there is no collectstatic.
 
-MEDIA_ROOT = env.folder("BIRDSNAP_FILES", BIRDSNAP_HOME / "files")
+MEDIA_ROOT = BIRDSNAP_HOME / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 STORAGES: dict[str, dict[str, Any]] = {

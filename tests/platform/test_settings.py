@@ -72,7 +72,6 @@ def test_the_environment_cannot_lead_the_tests_to_a_live_site(tmp_path):
     live = tmp_path / "live-site"
     leads = {
         "BIRDSNAP_HOME": str(live),
-        "BIRDSNAP_FILES": str(live),
         "CELERY_BROKER_URL": f"redis+socket://{live}",
         "DATABASE_URL": f"postgres:///live-site?host={live}",
         "DJANGO_SETTINGS_MODULE": "birdsnap.settings",

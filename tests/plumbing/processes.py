@@ -5,6 +5,7 @@ import contextlib
 import pytest
 from django.db import connection
 
+from birdsnap.home import create_home
 from birdsnap.launcher.child import Child
 from tests.plumbing.site import Site
 
@@ -50,9 +51,13 @@ def _run_worker(role, request, settings):
     if "starter_db" in request.fixturenames:
         request.getfixturevalue("starter_db")
     database = connection.settings_dict
+    home = request.getfixturevalue("tmp_path_factory").mktemp("worker")
+    create_home(home)
+    (home / "files").symlink_to(settings.MEDIA_ROOT)
+    (home / "valkey").symlink_to(settings.BIRDSNAP_HOME / "valkey")
     environment = {
+        "BIRDSNAP_HOME": str(home),
         "DATABASE_URL": f"postgres://{database['USER']}@/{database['NAME']}?host={database['HOST']}",
-        "BIRDSNAP_FILES": str(settings.MEDIA_ROOT),
     }
     child = Child(role, environment=environment)
     child.start()
