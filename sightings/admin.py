@@ -93,5 +93,5 @@ class ExpertRangeAdmin(RebuildsRanges):
     autocomplete_fields = ("species",)
     search_fields = ("species__common_name", "credit")
 
-    def view_on_site(self, expert: ExpertRange) -> str:  # type: ignore[override]
+    def view_on_site(self, expert: ExpertRange) -> str:
         return expert.species.get_absolute_url()

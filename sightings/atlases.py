@@ -11,21 +11,17 @@ from django.core.files import File
 from django.db import transaction
 
 from ml_core.ranges import NORTH_AMERICA, RangeAtlas, write_atlas
+from ml_core.release import RANGES
 from sightings.models import Baseline
+from species.releases import active_release, replace_ranges
 
 
 def active_atlas() -> RangeAtlas | None:
-    try:
-        from species.releases import active_release
-
-        return active_release().ranges
-    except ImportError:
-        path = atlas_of_guide(settings.STARTER_DIR)
-        return RangeAtlas(path) if path.exists() else None
+    return active_release().ranges
 
 
 def atlas_of_guide(guide: Path) -> Path:
-    return guide / "release" / "ranges.npz"
+    return guide / "release" / RANGES
 
 
 @contextmanager
@@ -61,8 +57,6 @@ def set_baseline(atlas: RangeAtlas) -> None:
 
 def publish(atlas: RangeAtlas) -> None:
     """Make identification and the pages use the atlas, unless they do already."""
-    from species.releases import replace_ranges
-
     active = active_atlas()
     if active is None or active.digest != atlas.digest:
         replace_ranges(atlas.path)

@@ -1,7 +1,9 @@
 """The bar chart of a species' year at a place."""
 
 import datetime
-from typing import Any, NamedTuple
+from typing import Any
+
+from django.utils.html import format_html_join
 
 from ml_core.ranges import week_of
 from sightings.local import season_at
@@ -12,15 +14,6 @@ HEIGHT = 100
 STEP = 10
 LEAST_TOP = 0.001
 """The scale never magnifies more than this, so that a vagrant does not look common."""
-
-
-class Bar(NamedTuple):
-    week: str
-    frequency: str
-    present: bool
-    x: int
-    y: float
-    height: float
 
 
 def one_in(frequency: float) -> str:
@@ -38,13 +31,23 @@ def year_chart(
         return {"species": species}
     season = season_at(species, latitude, longitude, date)
     peak = max(season.frequency)
-    heights = [round(HEIGHT * value / max(peak, LEAST_TOP), 1) for value in season.frequency]
-    bars = [
-        Bar(WEEK_NAMES[week], one_in(value), present, week * STEP + 1, HEIGHT - height, height)
-        for week, (value, present, height) in enumerate(
-            zip(season.frequency, season.present, heights, strict=True)
-        )
-    ]
+    scale = HEIGHT / max(peak, LEAST_TOP)
+    weeks = list(zip(WEEK_NAMES, map(one_in, season.frequency), season.present, strict=True))
+    # A template's loops take several times as long as these.
+    bars = format_html_join(
+        "",
+        '<path class="{}" d="M{} {}h8v-{}h-8z"><title>{}: {}</title></path>',
+        (
+            ("year-present" if present else "", week * STEP + 1, HEIGHT, height, name, often)
+            for week, (name, often, present) in enumerate(weeks)
+            if (height := round(scale * season.frequency[week], 1))
+        ),
+    )
+    rows = format_html_join(
+        "",
+        '<tr><th scope="row">{}</th><td>{}</td><td>{}</td></tr>',
+        ((name, often, "yes" if present else "no") for name, often, present in weeks),
+    )
     return {
         "species": species,
         "season": season,
@@ -52,6 +55,7 @@ def year_chart(
         f"{abs(longitude):.1f}° {'EW'[longitude < 0]}",
         "bars": bars,
         "peak": one_in(peak) if season.pattern != "absent" else "",
-        "chosen": bars[week_of(date)] if date else None,
+        "rows": rows,
+        "chosen": week_of(date) * STEP if date else None,
         "months": MONTHS,
     }

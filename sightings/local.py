@@ -89,6 +89,8 @@ def season_at(
     week = week_of(date) if date else None
     present = presence(frequency)
     stays = spells(present)
+    if not stays and species.code in atlas.partial:
+        return _unknown("There are too few records of this species to say")
     return Season(
         pattern=pattern_of(stays),
         status=status_of(stays, week),

@@ -57,7 +57,10 @@ def blended(
         merged=dict(retired.values_list("code", "merged_into__code")),
         drawn={expert.species.code: expert.kinds for expert in experts},
     )
-    provenance = baseline.provenance | {"sources": inherited + [s.provenance for s in sources]}
+    provenance = baseline.provenance | {
+        "sources": inherited + [each.provenance for each in sources],
+        "withheld": sorted({*baseline.provenance.get("withheld", []), *blend.withheld_}),
+    }
     with TemporaryDirectory(prefix="birdsnap-") as folder:
         yield write_atlas(
             Path(folder, "ranges.npz"),

@@ -6,12 +6,12 @@ from ml_core.ranges import WEEKS
 from ml_core.ranges.seasons import MIDSUMMER, MIDWINTER, Spell, pattern_of
 
 MONTHS = list(calendar.month_name)[1:]
-_DAYS = ("1\N{EN DASH}7", "8\N{EN DASH}14", "15\N{EN DASH}21", "22\N{EN DASH}{last}")
 _PARTS = ("early ", "mid-", "mid-", "late ")
 
 WEEK_NAMES = [
-    f"{MONTHS[week // 4]} {_DAYS[week % 4].format(last=calendar.mdays[week // 4 + 1])}"
-    for week in range(WEEKS)
+    f"{month} {first}\N{EN DASH}{first + 6 if first < 22 else calendar.monthrange(2001, number)[1]}"
+    for number, month in enumerate(MONTHS, 1)
+    for first in (1, 8, 15, 22)
 ]
 
 

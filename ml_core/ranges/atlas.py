@@ -39,7 +39,7 @@ class RangeAtlas:
     Attributes
     ----------
     codes : the species that have a range, in the order of every array's first axis.
-    partial : those mapped from sightings alone, whose absence from a place proves nothing.
+    partial : those whose range is known only in part, so that absence proves nothing.
     digest : identifies the content.
     """
 

@@ -22,6 +22,7 @@ FEWEST_FOR_A_RANGE = 20
 MOST_WITHOUT_BASELINE = 0.05
 MOST_FROM_PRESENCE = 5e-4
 """The share that sightings can give a species when nothing says how hard people looked."""
+FAINT_LEVEL = 4
 DRAWN_SHARE = 0.002
 LEAST_TOTAL = 20_000
 """Weight to share out where the baseline has next to none, so that levels can tell birds apart."""
@@ -54,7 +55,8 @@ class RangeBlend:
     Attributes
     ----------
     codes_ : the baseline's species, then those that only the surveys know.
-    partial_ : the species that have no baseline.
+    withheld_ : sensitive species that the baseline barely knows, since their records are hidden.
+    partial_ : those, and the species that have no baseline.
     """
 
     def __init__(self, strength: float = 100, neighbours: int = 500, reach: int = 8) -> None:
@@ -85,7 +87,12 @@ class RangeBlend:
         mappable = {code for code in seen if seen[code] >= FEWEST_FOR_A_RANGE} | set(drawn)
         new = sorted(mappable - set(modelled))
         self.codes_ = modelled + new
-        self.partial_ = {*new, *(baseline.partial & set(modelled))}
+        self.withheld_ = {
+            code
+            for code in set(sensitive) & set(baseline.codes) - baseline.partial
+            if baseline.species(code).max() <= FAINT_LEVEL
+        }
+        self.partial_ = {*new, *self.withheld_, *(baseline.partial & set(modelled))}
 
         index = {code: number for number, code in enumerate(self.codes_)}
         index |= {old: index[today] for old, today in merged.items() if today in index}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ml_core.arrays import Ints
-from ml_core.ranges.grid import PERIODS
+from ml_core.ranges.grid import ALL_CUBES, PERIODS
 
 PATCH = 32
 """Cubes along the side of a patch."""
@@ -45,6 +45,9 @@ class CubeCounts:
             cubes = np.column_stack([rows[kept], columns[kept], periods[kept]])
             found.append(Entries(cubes, species[kept], counts[kept]))
         return Entries(*map(np.concatenate, zip(*found, strict=True)))
+
+    def everywhere(self) -> Entries:
+        return self.within(np.zeros(2, int), np.array(ALL_CUBES))
 
     def digest(self) -> str:
         digest = hashlib.sha256(repr((self.codes, sorted(self.patches))).encode())

@@ -20,6 +20,7 @@ CUBES_PER_CELL = CUBES_PER_DEGREE // CELLS_PER_DEGREE
 WEEKS = 48
 PERIOD_DAYS = 6
 PERIODS = 61
+ALL_CUBES = (180 * CUBES_PER_DEGREE, 360 * CUBES_PER_DEGREE, PERIODS)
 BLOCK = 16
 """Cells along the side of a block, the piece of the map that is worked on at one time."""
 
@@ -37,6 +38,12 @@ def week_of(date: datetime.date) -> int:
 
 def period_of(date: datetime.date) -> int:
     return (date.replace(year=_NEW_YEAR.year) - _NEW_YEAR).days // PERIOD_DAYS
+
+
+def centre_of(row: int, column: int, period: int) -> tuple[float, float, datetime.date]:
+    """The latitude, longitude and date in the middle of a cube."""
+    date = _NEW_YEAR + datetime.timedelta(period * PERIOD_DAYS + PERIOD_DAYS // 2)
+    return (row + 0.5) / CUBES_PER_DEGREE - 90, (column + 0.5) / CUBES_PER_DEGREE - 180, date
 
 
 _WEEK_OF_DAY = np.array([week_of(_NEW_YEAR + datetime.timedelta(day)) for day in range(366)])
@@ -73,7 +80,7 @@ class Grid:
 
     @property
     def first_cube(self) -> Ints:
-        return np.array([self.south + 90, self.west + 180, 0]) * CUBES_PER_DEGREE
+        return np.multiply([self.south + 90, self.west + 180, 0], CUBES_PER_DEGREE)
 
     def cell_at(self, latitude: float, longitude: float) -> tuple[int, int] | None:
         if not (self.south <= latitude < self.north and self.west <= longitude < self.east):

@@ -20,12 +20,12 @@ def reports(levels: Levels) -> Floats:
 
 def weights(levels: Levels) -> Floats:
     """For the prior, where no species may have zero."""
-    return np.square(np.square(levels + np.float32(1)))
+    return np.square(np.square(np.add(levels, 1, dtype=np.float32)))
 
 
 def levels_of(weight: Floats) -> Levels:
     """The inverse of :func:`weights`."""
-    return np.clip(np.rint(np.sqrt(np.sqrt(weight))) - 1, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(np.rint(np.sqrt(np.sqrt(weight))) - 1, 0, 255), np.uint8)
 
 
 def whole_degree_means(values: Floats) -> Floats:

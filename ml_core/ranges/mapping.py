@@ -6,7 +6,7 @@ import numpy as np
 from ml_core.arrays import Bools, Floats, Ints
 from ml_core.ranges.grid import CELLS_PER_DEGREE, Grid
 from ml_core.ranges.projection import SHEET, WHOLE_SHEET, Frame, project
-from ml_core.ranges.seasons import LEAST_PEAK, MIDSUMMER, MIDWINTER, Occurrence, median_filter
+from ml_core.ranges.seasons import MIDSUMMER, MIDWINTER, Occurrence, median_filter
 
 SMALLEST_FRAME = 400
 FRAME_MARGIN = 30
@@ -35,11 +35,11 @@ def heart(values: Floats) -> float:
 
 def occurrence(frequency: Floats, totals: Floats) -> Ints:
     """An :class:`Occurrence` for each cell. ``totals`` are the reports of all species."""
-    seen = frequency.max(axis=-1) >= LEAST_PEAK
+    seen = frequency.max(axis=-1) > 0
     smooth = median_filter(frequency[seen])
     peak = smooth.max(axis=-1)
     watched = totals[seen] >= WATCHED
-    edge = np.clip(EDGE_OF_RANGE * heart(peak), LEAST_PEAK, ALWAYS_IN_RANGE)
+    edge = np.clip(EDGE_OF_RANGE * heart(peak), 1e-9, ALWAYS_IN_RANGE)
 
     def stays(weeks: slice) -> Bools:
         # Where few people look, one good week has to stand for the season.
@@ -122,5 +122,5 @@ def simplify(line: Floats, tolerance: float, closed: bool) -> Floats:
 
 def _rings(mask: Bools) -> list[Floats]:
     contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    rings = (simplify(contour[:, 0], 0.9, closed=True) for contour in contours)
+    rings = (simplify(contour[:, 0].astype(float), 0.9, closed=True) for contour in contours)
     return [ring for ring in rings if len(ring) > 2]

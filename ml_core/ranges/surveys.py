@@ -9,11 +9,10 @@ from scipy import sparse
 
 from ml_core.arrays import Floats, Ints
 from ml_core.ranges.counts import CubeCounts
-from ml_core.ranges.grid import PERIODS
+from ml_core.ranges.grid import ALL_CUBES
 
 SIGHTINGS_PER_CHECKLIST = 12.3
 """In the thesis's eBird data."""
-_CUBES_SHAPE = (720, 1440, PERIODS)
 
 
 @dataclass(frozen=True)
@@ -98,8 +97,8 @@ class Witness:
 
 
 def cube_keys(cubes: Ints) -> Ints:
-    return np.asarray(np.ravel_multi_index(tuple(cubes.T), _CUBES_SHAPE))
+    return np.asarray(np.ravel_multi_index(tuple(cubes.T), ALL_CUBES))
 
 
 def cubes_of(keys: Ints) -> Ints:
-    return np.column_stack(np.unravel_index(keys, _CUBES_SHAPE))
+    return np.column_stack(np.unravel_index(keys, ALL_CUBES))

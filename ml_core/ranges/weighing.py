@@ -9,13 +9,14 @@ import numpy as np
 from ml_core.arrays import Bools, Floats, Ints
 from ml_core.ranges.atlas import RangeAtlas
 from ml_core.ranges.grid import week_of
-from ml_core.ranges.levels import Levels, weights
+from ml_core.ranges.levels import Levels, reports, weights
 
 if TYPE_CHECKING:
     from ml_core.recogniser.answer import Whereabouts
 
 RARE_SHARE = 1e-4
 """A species is rare where it makes up less than this share of the sightings."""
+FEWEST_REPORTS = 500
 STRAYS = 0.002
 """The share of sightings set aside, evenly, for birds that are out of range."""
 WRONG_PLACE = 0.02
@@ -49,7 +50,15 @@ class Weighing:
 def local_shares(levels: Levels, week: int | None) -> Floats:
     """P(species | place, date) from a cell's levels; over the whole year without a week."""
     weight = weights(levels).sum(axis=1) if week is None else weights(levels[:, week])
-    return (1 - STRAYS) * weight / weight.sum() + STRAYS / len(weight)
+    return np.asarray((1 - STRAYS) * weight / weight.sum() + STRAYS / len(weight))
+
+
+def _rare(levels: Levels, week: int | None) -> Bools:
+    """Where hardly anything is reported in the week, only the whole year can tell."""
+    reported = None if week is None else reports(levels[:, week])
+    if reported is None or reported.sum() < FEWEST_REPORTS:
+        reported = reports(levels).sum(axis=1)
+    return np.asarray(reported < RARE_SHARE * reported.sum())
 
 
 def weigh_by_place(
@@ -69,10 +78,9 @@ def weigh_by_place(
 
     week = week_of(whereabouts.date) if whereabouts.date else None
     share[known] = local_shares(levels, week)[numbers[known]]
-    rare = share < RARE_SHARE
+    rare = _rare(levels, week)[numbers]
     if atlas.partial:
-        unseen = rare | ~levels[numbers].any(axis=1)
-        known &= ~(unseen & np.array([code in atlas.partial for code in codes]))
+        known &= ~(rare & np.array([code in atlas.partial for code in codes]))
         share[~known] = np.nan
     probabilities = photo.copy()
     if mapped := photo[known].sum():

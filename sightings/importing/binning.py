@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import os
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,6 +12,7 @@ from typing import Any
 import duckdb
 import numpy as np
 
+from ml_core.cores import usable_cores
 from ml_core.progress import Progress
 from ml_core.ranges import Grid
 from ml_core.ranges.counts import PATCH, CubeCounts, Entries, Patch, pack_patches
@@ -79,7 +79,7 @@ class Binner:
     def bin(self, table: Table, sampling: Table | None = None) -> Binned:
         settings: dict[str, Any] = {
             "memory_limit": MEMORY_LIMIT,
-            "threads": min(os.cpu_count() or 1, MOST_THREADS),
+            "threads": min(usable_cores(), MOST_THREADS),
             "temp_directory": str(self._folder / "spilled"),
             "preserve_insertion_order": False,
             "autoinstall_known_extensions": False,
@@ -105,7 +105,7 @@ class Binner:
     def _add(self, table: Table) -> dict[str, int]:
         """Put the table's sightings in ``kept``, and return how many were skipped, by reason."""
         staged, judged = self._folder / "staged.parquet", self._folder / "judged.parquet"
-        broken = staging.stage(self._database, table, staged, self._progress)
+        staging.stage(self._database, table, staged, self._progress)
         stage = f"Counting {table.name}"
         self._progress(stage, 0, 3)
         self._database.read_parquet(str(staged)).create_view("staged")
@@ -138,7 +138,6 @@ class Binner:
         )
         self._progress(stage, 3, 3)
         reasons[REPEATED] = reasons.pop(None, 0) - kept
-        reasons[staging.MALFORMED] += broken
         return dict(sorted((+reasons).items(), key=lambda item: (-item[1], item[0])))
 
     def _resolve_dates(self, table: Table) -> None:
@@ -196,7 +195,7 @@ class Binner:
             "count(*)::UINTEGER AS count FROM kept GROUP BY 1"
         )
         bands = self._all(f"SELECT DISTINCT y_of(cube) // {PATCH} FROM counts")
-        patches = {}
+        patches: dict[Patch, bytes] = {}
         for done, band in enumerate(bands, 1):
             species, *cubes, counts = (
                 self._database.execute(

@@ -2,6 +2,7 @@
 
 Columns are named in small letters without spaces or punctuation. In the SQL here, ``{name}`` is the
 column of that name and ``{a|b}`` the first of two that the file has; one that it lacks is NULL.
+The functions are the macros of ``staging.py``.
 """
 
 import re
@@ -17,7 +18,7 @@ UNCONFIRMED = "unconfirmed"
 IMPRECISE = "place too imprecise"
 MOST_METRES = 50_000
 
-_YEAR_MONTH_DAY = "nullif(concat_ws('-', {year}, {month}, {day}), '')"
+_YEAR_MONTH_DAY = "nullif(concat_ws('-', whole({year}), whole({month}), whole({day})), '')"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Layout:
 
 
 _EBIRD_EVENT = ("samplingeventidentifier", "latitude", "longitude", "observationdate")
-_EBIRD_CHECKLIST = "coalesce(nullif({groupidentifier}, 'NA'), {samplingeventidentifier})"
+_EBIRD_CHECKLIST = "coalesce(filled({groupidentifier}), filled({samplingeventidentifier}))"
 
 EBD = Layout(
     "eBird Basic Dataset",
@@ -49,11 +50,11 @@ EBD = Layout(
     date="{observationdate}",
     checklist=_EBIRD_CHECKLIST,
     skips={
-        UNCONFIRMED: "upper({approved}) IN ('0', 'FALSE')",
-        ABSENT: "{observationcount} = '0'",
+        UNCONFIRMED: "is_false({approved})",
+        ABSENT: "is_false({observationcount})",
         # Feral pigeons are the one wild bird that eBird files as domestic.
-        CAPTIVE: "{exoticcode} = 'X' "
-        "OR {category} = 'domestic' AND {scientificname} <> 'Columba livia'",
+        CAPTIVE: "word({exoticcode}) = 'x' "
+        "OR word({category}) = 'domestic' AND word({scientificname}) <> 'columba livia'",
     },
     raw_tabs=True,
     general=True,
@@ -64,15 +65,15 @@ SAMPLING = Layout(
     needs=(*_EBIRD_EVENT, "allspeciesreported"),
     date="{observationdate}",
     checklist=_EBIRD_CHECKLIST,
-    skips={"incomplete": "upper(coalesce({allspeciesreported}, '')) NOT IN ('1', 'TRUE')"},
+    skips={"incomplete": "NOT is_true({allspeciesreported})"},
     raw_tabs=True,
 )
 MY_EBIRD = Layout(
     "MyEBirdData",
     needs=("submissionid", "scientificname", "latitude", "longitude", "date"),
     date="{date}",
-    checklist="{submissionid}",
-    skips={ABSENT: "{count} = '0'"},
+    checklist="filled({submissionid})",
+    skips={ABSENT: "is_false({count})"},
     general=True,
 )
 GBIF = Layout(
@@ -84,12 +85,12 @@ GBIF = Layout(
     common_name="NULL",
     latitude="{decimallatitude}",
     longitude="{decimallongitude}",
-    checklist="{gbifid}",
+    checklist="filled({gbifid})",
     skips={
-        ABSENT: "upper({occurrencestatus}) = 'ABSENT' OR {individualcount} = '0'",
-        CAPTIVE: "{basisofrecord} = 'LIVING_SPECIMEN' "
-        "OR lower({degreeofestablishment}) IN ('captive', 'cultivated', 'managed')",
-        "fossil": "{basisofrecord} = 'FOSSIL_SPECIMEN'",
+        ABSENT: "is_false({occurrencestatus}) OR is_false({individualcount})",
+        CAPTIVE: "word({basisofrecord}) = 'living_specimen' "
+        "OR word({degreeofestablishment}) IN ('captive', 'cultivated', 'managed')",
+        "fossil": "word({basisofrecord}) = 'fossil_specimen'",
         IMPRECISE: f"number({{coordinateuncertaintyinmeters}}) > {MOST_METRES}",
     },
     raw_tabs=True,
@@ -100,10 +101,10 @@ INATURALIST = Layout(
     needs=("observedon", "scientificname", "latitude", "longitude"),
     date="{observedon}",
     common_name="NULL",  # Plants and insects share names with birds.
-    checklist="{id|uuid}",
+    checklist="filled({id|uuid})",
     skips={
-        CAPTIVE: "lower({captivecultivated}) IN ('true', '1')",
-        UNCONFIRMED: "lower({qualitygrade}) <> 'research'",
+        CAPTIVE: "is_true({captivecultivated})",
+        UNCONFIRMED: "word({qualitygrade}) NOT IN ('research', '')",
         IMPRECISE: f"number({{positionalaccuracy}}) > {MOST_METRES}",
     },
     credit="iNaturalist",
@@ -123,10 +124,10 @@ PLAIN = Layout(
     latitude=f"{{{_LATITUDE}}}",
     longitude=f"{{{_LONGITUDE}}}",
     # People reuse such numbers from one day or place to the next.
-    checklist="{checklist|checklistid|survey|surveyid} || concat(' ', day, ' ', y, ' ', x)",
+    checklist="filled({checklist|checklistid|survey|surveyid}) || concat(' ', day, ' ', y, ' ', x)",
     skips={
-        ABSENT: "number({count|howmany|individualcount|observationcount|number}) = 0 OR lower(trim("
-        "{occurrencestatus|present|presence|speciesobserved})) IN ('absent', 'false', 'no', '0')"
+        ABSENT: "is_false({count|howmany|individualcount|observationcount|number}) "
+        "OR is_false({occurrencestatus|present|presence|speciesobserved})"
     },
 )
 

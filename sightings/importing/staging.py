@@ -3,7 +3,9 @@
 Observers and exact places go no further than this.
 """
 
+import codecs
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,13 +18,19 @@ from sightings.importing.layouts import bind
 from sightings.importing.tables import DAMAGE, Table, damaged
 
 MALFORMED = "malformed row"
+SWALLOWING = "swallowing"
 PIECE = 2**20
 
 MACROS = r"""
+CREATE MACRO word(text) AS lower(trim(text));
+CREATE MACRO filled(text) AS CASE WHEN text NOT IN (' ', 'NA') THEN text END;
+CREATE MACRO is_true(text) AS coalesce(word(text) IN ('1', '1.0', 'true', 'yes'), false);
+CREATE MACRO is_false(text) AS word(text) IN ('0', '0.0', 'false', 'no', 'absent');
 CREATE MACRO number(text) AS coalesce(
     try_cast(text AS DOUBLE),
     try_cast(translate(text, ',' || chr(8722) || chr(160) || '"''°', '.-') AS DOUBLE)
 );
+CREATE MACRO whole(text) AS coalesce(try_cast(number(text) AS INTEGER)::VARCHAR, filled(text));
 CREATE MACRO degrees(text, positive, negative) AS coalesce(
     number(text),
     CASE WHEN contains(upper(text), negative) THEN -abs(number(replace(upper(text), negative, '')))
@@ -36,10 +44,12 @@ CREATE MACRO without_time(text) AS CASE
 
 def stage(
     database: duckdb.DuckDBPyConnection, table: Table, staged: Path, progress: Progress
-) -> int:
-    """Write the staged rows, and return how many more were too broken to be among them."""
+) -> None:
     layout, width = table.layout, len(table.columns)
     skips = " ".join(f"WHEN {when} THEN '{reason}'" for reason, when in layout.skips.items())
+    skips = f"WHEN trim(c{width}) <> '' THEN '{MALFORMED}' {skips}"
+    if table.quoted:
+        skips = f"WHEN {_holds_a_row(table)} THEN '{SWALLOWING}' {skips}"
     query = f"""
         COPY (
             WITH read AS (
@@ -54,7 +64,7 @@ def stage(
                 FROM read_csv(
                     $pipe, columns = $columns, delim = $delimiter, quote = $quote, escape = $quote,
                     header = false, auto_detect = false, compression = 'none', null_padding = true,
-                    strict_mode = false, store_rejects = true, parallel = $parallel
+                    strict_mode = false, parallel = $parallel
                 )
                 WHERE coalesce(
                     nullif(trim(c0), ''), {layout.scientific_name}, {layout.common_name},
@@ -64,7 +74,7 @@ def stage(
             SELECT coalesce(scientific, '') AS scientific, coalesce(common, '') AS common,
                 coalesce(day, '') AS day, y, x,
                 nullif(hash({layout.checklist}), hash(NULL)) AS list,
-                CASE WHEN trim(c{width}) <> '' THEN '{MALFORMED}' {skips} END AS reason
+                CASE {skips} END AS reason
             FROM read
         ) TO $staged (FORMAT parquet)
     """
@@ -92,9 +102,33 @@ def stage(
     try:
         consumed.result()
     except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
-        cause = str(error).partition("\n")[0]
+        cause = " ".join(
+            line[:100] for line in str(error).splitlines()[:3] if "Original" not in line
+        )
         raise UnreadableSightings(f"{table.name} is not a well-formed table: {cause}") from error
-    return _rejected(database, table)
+    _refuse_swallowed_rows(database, table, staged)
+
+
+def _holds_a_row(table: Table) -> str:
+    """SQL for whether a field has run on over a whole row, as after a stray quotation mark."""
+    fields = f"concat({', '.join(f'c{number}' for number in range(len(table.columns) + 1))})"
+    delimiters = min(len(table.columns) - 1, 12)
+    line = rf"\n([^\n]*{re.escape(table.delimiter)}){{{delimiters}}}"
+    return (
+        f"CASE WHEN contains({fields}, chr(10)) THEN regexp_matches({fields}, '{line}') "
+        rf"AND regexp_matches({fields}, '\n.*\d[.,]\d.*\d[.,]\d') END"
+    )
+
+
+def _refuse_swallowed_rows(database: duckdb.DuckDBPyConnection, table: Table, staged: Path) -> None:
+    query = (
+        "SELECT left(scientific || common, 40), day FROM read_parquet(?) WHERE reason = ? LIMIT 1"
+    )
+    if row := database.execute(query, [str(staged), SWALLOWING]).fetchone():
+        raise UnreadableSightings(
+            f"{table.name} has a quotation mark that is never closed, which hides the rows after "
+            f"it. Look at the row for “{' '.join(' '.join(row).split())}”."
+        )
 
 
 def _feed(table: Table, pipe: int, progress: Progress) -> None:
@@ -102,26 +136,12 @@ def _feed(table: Table, pipe: int, progress: Progress) -> None:
     try:
         with open(pipe, "wb") as rows, table.rows() as (content, position):
             megabytes = table.path.stat().st_size // PIECE + 1
-            while piece := content.read(PIECE):
-                rows.write(piece)
+            for text in codecs.iterdecode(
+                iter(lambda: content.read(PIECE), b""), "utf-8", "replace"
+            ):
+                rows.write(text.encode())
                 progress(f"Reading {table.name} (MB)", position() // PIECE + 1, megabytes)
     except BrokenPipeError:
         pass  # The query has failed, and will say why.
     except DAMAGE as error:
         raise damaged(table.path, error) from error
-
-
-def _rejected(database: duckdb.DuckDBPyConnection, table: Table) -> int:
-    lines = dict(
-        database.execute(
-            "SELECT error_type::VARCHAR, count(DISTINCT line) FROM reject_errors GROUP BY ALL"
-        ).fetchall()
-    )
-    database.execute("DROP TABLE reject_errors; DROP TABLE reject_scans")
-    if "INVALID ENCODING" in lines:
-        raise UnreadableSightings(f"{table.name} is not UTF-8 text. Save it as “CSV UTF-8”.")
-    if {"UNQUOTED VALUE", "LINE SIZE OVER MAXIMUM"} & lines.keys():
-        raise UnreadableSightings(
-            f"{table.name} has a quotation mark that is never closed, hiding the rows after it."
-        )
-    return int(sum(lines.values()))

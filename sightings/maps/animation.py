@@ -4,6 +4,7 @@ Stored and sent gzipped, each week as its change from the week before.
 """
 
 import gzip
+import zlib
 from io import BytesIO
 
 import numpy as np
@@ -26,7 +27,7 @@ DARKEST = len(RAMPS["light"]) - 1
 
 def shades_of(fraction: Floats) -> NDArray[np.uint8]:
     """Shades follow the square root of a frequency, given as a fraction of the legend's top."""
-    return np.minimum(np.sqrt(fraction) * DARKEST, DARKEST).astype(np.uint8)
+    return np.asarray(np.minimum(np.sqrt(fraction) * DARKEST, DARKEST), np.uint8)
 
 
 def least_fraction(shade: int) -> float:
@@ -34,7 +35,10 @@ def least_fraction(shade: int) -> float:
 
 
 def pack(shades: NDArray[np.uint8]) -> bytes:
-    return gzip.compress(np.diff(shades, axis=0, prepend=np.uint8(0)).tobytes(), 6, mtime=0)
+    gzipper = zlib.compressobj(wbits=31, strategy=zlib.Z_RLE)
+    return (
+        gzipper.compress(np.diff(shades, axis=0, prepend=np.uint8(0)).tobytes()) + gzipper.flush()
+    )
 
 
 def unpack(animation: bytes) -> NDArray[np.uint8]:

@@ -29,6 +29,8 @@ class Drawing(TypedDict):
     observed: list[tuple[str, int]]
     """Each source's credit, and its sightings of this species."""
     expert: str
+    withheld: bool
+    """Whether the model had few records to learn from, because they are kept hidden."""
 
 
 def draw(
@@ -64,15 +66,18 @@ def draw(
     for source in provenance.get("sources", []):
         if count := source["tally"].get(species.code):
             observed[source["credit"]] = observed.get(source["credit"], 0) + count
+    withheld = species.code in provenance.get("withheld", [])
+    modelled = withheld or (atlas is not None and species.code not in atlas.partial)
     rings = outlines(kinds_grid, kinds, frame)
     drawing = Drawing(
         frame=frame,
         outlines={kind.name.lower(): svg_path(rings[kind], True) for kind in rings if rings[kind]},
         top_frequency=float(f"{top:.2g}"),
         regions=region_rows(kinds_grid, kinds, frequency if grid == kinds_grid else None),
-        words=describe_range(kinds_grid, kinds),
-        model=provenance.get("model", "") if atlas and species.code not in atlas.partial else "",
+        words="" if withheld and not expert else describe_range(kinds_grid, kinds),
+        model=provenance.get("model", "") if modelled else "",
         observed=list(observed.items()),
+        withheld=withheld,
         expert=expert.credit if expert else "",
     )
     return drawing, packed

@@ -1,4 +1,5 @@
 import hashlib
+from typing import cast
 
 from ml_core.progress import Progress
 from ml_core.ranges import RangeAtlas
@@ -22,9 +23,17 @@ def current_map(species: Species) -> RangeMap | None:
     return _draw(species, atlas, atlas.species(species.code) if atlas else None, expert)
 
 
+def maps_of(species: Species) -> RangeMap | None:
+    """As :func:`current_map`, asked once for this object, since a page needs them several times."""
+    kept = vars(species)
+    if "_range_maps" not in kept:
+        kept["_range_maps"] = current_map(species)
+    return cast("RangeMap | None", kept["_range_maps"])
+
+
 def range_words(species: Species) -> str:
     """Such as “Summers in Alaska and western Canada; winters in Mexico.”, or nothing."""
-    maps = current_map(species)
+    maps = maps_of(species)
     return str(maps.drawing["words"]) if maps else ""
 
 

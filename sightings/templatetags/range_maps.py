@@ -6,12 +6,13 @@ from typing import Any
 from django import template
 from django.http import QueryDict
 from django.utils import timezone
+from django.utils.html import format_html_join
 
 from ml_core.ranges import week_of
 from ml_core.ranges.projection import WHOLE_SHEET, project
 from sightings import charts
 from sightings.forms import PlaceQuery
-from sightings.maps import current_map
+from sightings.maps import maps_of
 from sightings.maps.animation import DARKEST, PIXELS, RAMPS, least_fraction
 from sightings.weeks import WEEK_NAMES
 from species.models import Species
@@ -40,10 +41,15 @@ def still_map(context: template.Context, species: Species) -> dict[str, Any]:
     if maps := shown["maps"]:
         outlines = maps.drawing["outlines"]
         shown["kinds"] = [(kind, KINDS[kind], outlines[kind]) for kind in KINDS if kind in outlines]
-        shown["regions"] = [
-            (name, ", ".join(KINDS[kind] for kind in kinds).capitalize(), *rest)
-            for name, kinds, *rest in maps.drawing["regions"]
-        ]
+        shown["regions"] = format_html_join(
+            "",
+            '<tr><th scope="row"><a href="?lat={4}&amp;lon={5}" rel="nofollow">{0}</a></th>'
+            "<td>{1}</td><td>{2}</td><td>{3}</td></tr>",
+            (
+                (name, ", ".join(KINDS[kind] for kind in kinds).capitalize(), *rest)
+                for name, kinds, *rest in maps.drawing["regions"]
+            ),
+        )
     return shown
 
 
@@ -93,7 +99,7 @@ def place_picker(
 
 
 def _species_map(context: template.Context, species: Species) -> dict[str, Any]:
-    maps, asked = current_map(species), _valid(_query(context))
+    maps, asked = maps_of(species), _valid(_query(context))
     return {
         "species": species,
         "maps": maps,
