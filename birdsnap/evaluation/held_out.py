@@ -16,6 +16,7 @@ from ml_core.progress import Progress
 from ml_core.ranges import RangeAtlas, write_atlas
 from ml_core.ranges.baseline import atlas_from_table
 from ml_core.ranges.grid import centre_of
+from ml_core.ranges.levels import Levels
 from ml_core.recogniser.answer import Whereabouts
 from sightings.importing import UnreadableSightings
 from species.names import starter_names
@@ -33,6 +34,20 @@ class Sighting(NamedTuple):
     code: str
     whereabouts: Whereabouts
     times: int
+
+
+class RememberingAtlas(RangeAtlas):
+    """For asking about the same cells thousands of times."""
+
+    def __init__(self, atlas: RangeAtlas) -> None:
+        super().__init__(atlas.path)
+        self._cells: dict[tuple[int, int] | None, Levels | None] = {}
+
+    def at(self, latitude: float, longitude: float) -> Levels | None:
+        cell = self.grid.cell_at(latitude, longitude)
+        if cell not in self._cells:
+            self._cells[cell] = super().at(latitude, longitude)
+        return self._cells[cell]
 
 
 @dataclass(frozen=True)
@@ -87,12 +102,11 @@ def hold_out(
             raise CommandError(error) from error
         surveys = [_survey(training) for training, _ in parts.values()]
         blend = (RangeBlend(strength) if strength else RangeBlend()).fit(baseline, surveys)
-        blocks = blend.blocks(progress)
+        path, blocks = folder / "blend.npz", blend.blocks(progress)
+        atlas = write_atlas(path, baseline.grid, blend.codes_, blocks, partial=blend.partial_)
         yield HeldOut(
-            baseline,
-            write_atlas(
-                folder / "blend.npz", baseline.grid, blend.codes_, blocks, partial=blend.partial_
-            ),
+            RememberingAtlas(baseline),
+            RememberingAtlas(atlas),
             {file: _sightings(held) for file, (_, held) in parts.items()},
             {file: set(training.binned.tally) for file, (training, _) in parts.items()},
         )
