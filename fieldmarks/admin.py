@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from fieldmarks.comparing import compare, mark_views
-from fieldmarks.models import Comparison, FieldMark, Note
+from fieldmarks.models import Comparison, FieldMark, Note, Plate
 from fieldmarks.models.comparisons import ComparisonQuerySet
+from species.models import ReferencePhoto
 
 
 class FieldMarkInline(admin.StackedInline[FieldMark, Comparison]):
@@ -29,7 +30,8 @@ class FieldMarkInline(admin.StackedInline[FieldMark, Comparison]):
             return ""
         (view,) = mark_views([mark])
         sides = compare(mark.comparison.first, mark.comparison.second, request=False).sides
-        shown = [*(side.plate for side in sides if side.plate), *view.photos]
+        plates = [side.plate for side in sides if side.plate]
+        shown: list[Plate | ReferencePhoto] = [*plates, *view.photos]
         pictures = [(one.get_absolute_url(), one, view.ellipse_on(one.parts)) for one in shown]
         return render_to_string("admin/fieldmarks/mark.html", {"mark": mark, "pictures": pictures})
 

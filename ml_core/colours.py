@@ -50,7 +50,9 @@ def to_rgb(lab: ArrayLike) -> Floats:
     curved = (np.asarray(lab) + _BLACK) @ np.linalg.inv(_TO_LAB).T
     xyz = np.where(curved > _KNEE, curved**3, (curved - 4 / 29) * 3 * _KNEE**2)
     linear = np.clip(xyz @ np.linalg.inv(_TO_XYZ).T, 0, 1)
-    return 255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, linear * 12.92)
+    bright = 1.055 * linear ** (1 / 2.4) - 0.055
+    rgb: Floats = 255 * np.where(linear > 0.0031308, bright, linear * 12.92)
+    return rgb
 
 
 def to_hex(lab: ArrayLike) -> str:
@@ -74,7 +76,8 @@ def name_colours(lab: Floats) -> Ints:
     hue = np.degrees(np.arctan2(lab[..., 2], lab[..., 1])) % 360
 
     def between(low: float, high: float) -> Bools:
-        return (hue - low) % 360 < (high - low) % 360
+        inside: Bools = (hue - low) % 360 < (high - low) % 360
+        return inside
 
     cool = between(150, 330)
     limit = np.where(cool, 17, np.interp(light, [15, 25, 45, 60, 80], [13, 8, 9, 12, 16]))

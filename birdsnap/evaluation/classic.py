@@ -20,6 +20,8 @@ from ml_core.progress import Progress
 
 BATCH = 500
 
+PartFinder = Callable[[LabelledPhoto, Photo], Floats]
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="photos with labelled parts, such as CUB")
@@ -55,7 +57,7 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
     on_bases = OneVsAll(standardise=False).fit(base_features(birds, bases), labels)
     del birds
 
-    finders = {"labelled_parts": _labelled_parts}
+    finders: dict[str, PartFinder] = {"labelled_parts": _labelled_parts}
     if not options["no_detector"]:
         finders["detected_parts"] = _detector(options["threads"])
     scores: dict[str, list[Floats]] = {name: [] for name in (*finders, "base_features_alone")}
@@ -78,7 +80,7 @@ def _labelled_parts(photo: LabelledPhoto, opened: Photo) -> Floats:
     return photo.parts
 
 
-def _detector(threads: int) -> Callable[[LabelledPhoto, Photo], Floats]:
+def _detector(threads: int) -> PartFinder:
     from species.releases import active_recogniser
 
     reader = active_recogniser(threads).reader

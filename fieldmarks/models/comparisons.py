@@ -11,7 +11,8 @@ from species.models import Species
 def _curated() -> models.Q:
     pair = models.OuterRef("pk")
     edits = FieldMark.objects.filter(comparison=pair, edited=True)
-    return models.Q(models.Exists(edits)) | models.Exists(Note.objects.filter(comparison=pair))
+    notes = Note.objects.filter(comparison=pair)
+    return models.Q(models.Exists(edits)) | models.Q(models.Exists(notes))
 
 
 class ComparisonQuerySet(models.QuerySet["Comparison"]):

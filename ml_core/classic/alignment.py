@@ -26,7 +26,9 @@ OUTLINE = [
 
 def cell_centres(size: int) -> Points:
     """The middles of the crop's cells of this size: (rows, columns)."""
-    return np.add.outer(1j * np.arange(size / 2, HEIGHT, size), np.arange(size / 2, WIDTH, size))
+    y, x = np.mgrid[size // 2 : HEIGHT : size, size // 2 : WIDTH : size]
+    centres: Points = x + 1j * y
+    return centres
 
 
 def as_points(parts: Floats) -> Points:
@@ -55,7 +57,7 @@ class Alignment(NamedTuple):
     mirrored: bool
 
     def to_photo(self, points: Points | complex) -> Points:
-        offsets = np.asarray(points) - FIRST_PART
+        offsets: Points = np.asarray(points) - FIRST_PART
         return self.origin + self.step * (offsets.conj() if self.mirrored else offsets)
 
 

@@ -29,7 +29,7 @@ COLOURS = 32
 def gradient_histograms(crops: Pixels) -> Floats:
     """The "gradhist" variant: eight directions a cell, as square roots of their shares."""
     sums = _sum_gradients(crops, _direction_bins(8), 8)
-    shares = sums / (sums.sum(axis=2, keepdims=True) + 64)
+    shares: Floats = sums / (sums.sum(axis=2, keepdims=True) + 64)
     return np.sqrt(shares).reshape(len(crops), CELL_COUNT * 8)
 
 

@@ -53,7 +53,7 @@ def describe(
     # The sentence names one part, so it must be true of that part and not of its neighbour.
     seen = samples.on_bird & placement.on_part
     seen &= seen.sum(axis=1, keepdims=True) >= FEWEST_SAMPLES
-    if min(seen.any(axis=1)[members].mean() for members in (is_first, ~is_first)) < 0.5:
+    if min(seen[members].any(axis=1).mean() for members in (is_first, ~is_first)) < 0.5:
         return None
     part = PARTS[placement.part]
     colours = _colours(part, samples, seen, is_first)

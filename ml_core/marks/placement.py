@@ -85,4 +85,5 @@ def place(candidate: Candidate, surfaces: Surfaces) -> Placement:
 
 def _nearest_parts(points: Points, surfaces: Surfaces) -> Ints:
     gaps = np.abs(points[:, :, None] - surfaces.points[:, None]) / _REACH
-    return np.where(np.isnan(gaps), np.inf, gaps).argmin(axis=2)
+    nearest: Ints = np.where(np.isnan(gaps), np.inf, gaps).argmin(axis=2)
+    return nearest

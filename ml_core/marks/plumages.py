@@ -106,7 +106,7 @@ def colour_gap(one: Floats, other: Floats) -> Floats:
 
 def split_plumages(colours: Floats) -> list[Ints]:
     """The birds of each plumage, commonest first: two groups only if they are far apart."""
-    everyone = [np.arange(len(colours))]
+    everyone: list[Ints] = [np.arange(len(colours))]
     if len(colours) < 2 * SMALLEST_GROUP:
         return everyone
     tempered = _tempered(colours)

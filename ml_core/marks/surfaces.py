@@ -118,7 +118,7 @@ def _outline(colours: Ints, pose: Pose) -> Bools:
     )
     likeness = np.clip(np.log(bird / background), -3, 2).astype(np.float32)[coarse]
     grown = (cv2.GaussianBlur(likeness, (0, 0), 1) + 1.5 - 35 * away > 0).astype(np.uint8)
-    grown = np.asarray(cv2.erode(grown, np.ones((3, 3), np.uint8))) | core
+    grown = np.asarray(cv2.erode(grown, np.ones((3, 3), np.uint8)), np.uint8) | core
 
     # A bill or a leg is thin and has its own colour, so only its very middle is trusted.
     beak, leg = pose.points[[PART_INDEX["beak"], PART_INDEX["leg"]]]
@@ -129,4 +129,4 @@ def _outline(colours: Ints, pose: Pose) -> Bools:
         cv2.line(grown, (int(beak.real), int(beak.imag)), (int(base.real), int(base.imag)), 1, 3)
     if not np.isnan(leg):
         cv2.circle(grown, (int(leg.real), int(leg.imag)), 2, 1, -1)
-    return grown > 0
+    return np.asarray(grown, bool)

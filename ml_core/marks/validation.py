@@ -39,7 +39,8 @@ class Folds:
 
     def held_out(self, scores: Floats) -> Floats:
         """(views, photos) from (fits, photos): by the fit that saw neither photo nor fold."""
-        return scores[self._fit, np.arange(len(self.fold))]
+        picked: Floats = scores[self._fit, np.arange(len(self.fold))]
+        return picked
 
 
 def class_mean(values: Floats, members: Bools) -> Floats:

@@ -51,7 +51,7 @@ def _flood(strong: Bools, seeds: Bools, columns: int) -> Bools:
     count = len(seeds)
     for row in range(len(strong)):
         regions[row] = seeds
-        waiting = list(np.flatnonzero(seeds))
+        waiting = [cell for cell in range(count) if seeds[cell]]
         while waiting:
             cell = waiting.pop()
             left = cell - 1 if cell % columns else -1
