@@ -96,7 +96,7 @@ def simulate(path: Path, rows: int, atlas: RangeAtlas) -> None:
 def timed(home: Path, *arguments: str) -> tuple[str, str]:
     """A command's output, and what it cost together with the Postgres that it started."""
     environment = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
-    environment |= {"BIRDSNAP_HOME": str(home), "BIRDSNAP_FILES": str(home / "files")}
+    environment |= {"BIRDSNAP_HOME": str(home)}
     program = Path(sys.executable).with_name("birdsnap")
     start = time.perf_counter()
     with subprocess.Popen(

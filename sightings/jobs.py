@@ -91,8 +91,3 @@ def remove_sources(names: Sequence[str], progress: Progress = silent) -> None:
                 Source.objects.filter(name__in=names).delete()
                 publish(atlas)
             redraw(atlas, progress)
-
-
-# TEMP
-def import_and_rebuild(paths: list[Path], progress: Progress, name: str = "") -> dict[str, Any]:
-    return {"result": " ".join(import_files(paths, progress, Choices(name)).lines())}

@@ -58,8 +58,9 @@ def draw(
     top, packed = 0.0, b""
     if computed.any():
         top = float(np.quantile(frequency[computed > 0].max(axis=-1), 0.95))
-        weekly = resample(grid, frequency / top, frame, animation.PIXELS)
-        packed = animation.pack(animation.shades_of(weekly))
+        shades = animation.shades_of(resample(grid, frequency / top, frame, animation.PIXELS))
+        # The ranges of a guide to another continent lie off the sheet.
+        top, packed = (top, animation.pack(shades)) if shades.any() else (0.0, b"")
 
     provenance = atlas.provenance if atlas else {}
     observed: dict[str, int] = {}

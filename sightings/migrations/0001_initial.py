@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("species", "0003_referencephoto_photos_for_display"),
+        ("species", "0001_initial"),
     ]
 
     operations = [
