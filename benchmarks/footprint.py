@@ -57,7 +57,7 @@ def print_memory(label: str, sizes: Counter[str]) -> None:
 
 
 def twelve_megapixels(picture: bytes) -> bytes:
-    bird = ImageOps.contain(Image.open(io.BytesIO(picture)), (2000, 2000))
+    bird = ImageOps.contain(Image.open(io.BytesIO(picture)).convert("RGBA"), (2000, 2000))
     frame = Image.effect_noise((4000, 3000), 8).convert("RGB")
     frame.paste(bird, (1000, 500), bird)
     jpeg = io.BytesIO()

@@ -96,10 +96,12 @@ def test_every_part_is_restarted_and_a_lost_upload_is_answered(own_site):
 
 
 def test_a_running_site_is_backed_up_and_restored(own_site, tmp_path):
-    kept = own_site.answer(own_site.upload(own_site.plate("norcar")))
+    accepted = own_site.upload(own_site.plate("norcar"))
+    owner = {"Authorization": f"Bearer {accepted['owner_token']}"}
+    kept = own_site.answer(accepted)
     picture = own_site.http.get(kept["photos"][0]["picture"]).content
     backup = own_site.run("backup", tmp_path).stdout.strip()
-    assert own_site.http.delete(kept["url"]).status_code == 204
+    assert own_site.http.delete(kept["url"], headers=owner).status_code == 204
     later = own_site.upload(own_site.plate("blujay"))
 
     own_site.run("restore", backup, "--replace")
