@@ -7,6 +7,7 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.plates.composites import FEWEST_PHOTOS
 from ml_core.plates.cutouts import Cutout
+from ml_core.plates.labels import clash, is_subdued
 from ml_core.plates.plumages import plumage_distances
 from ml_core.plates.poses import normalised, pose_distances, pose_faults
 from ml_core.plates.specimens import Specimen, visible
@@ -43,15 +44,15 @@ class Casting:
 
     def __init__(self, cutouts: Sequence[Cutout], preferred: Sequence[str] = ()) -> None:
         self.cutouts = cutouts
-        self.preferred = preferred
+        keys = [cutout.view.specimen.key for cutout in cutouts]
+        self.chosen_leads = [keys.index(key) for key in preferred if key in keys]
         poses = np.array([normalised(cutout.view.parts) for cutout in cutouts])
         self._poses = pose_distances(poses)
         self._colours, tokens = plumage_distances(cutouts)
         self._unlike = self._colours / COLOUR_UNIT + tokens / TOKEN_UNIT
+        self._labels = [cutout.view.specimen.plumage for cutout in cutouts]
         self._flaws = np.array([cutout.flaws for cutout in cutouts])
         self._faults = self._flaws + pose_faults(poses) + _foreshortening(cutouts)
-        bonus = {key: 100 * rank for rank, key in enumerate(reversed(preferred), 1)}
-        self._faults -= [bonus.get(cutout.view.specimen.key, 0) for cutout in cutouts]
 
     def leads(self, birds: Sequence[int]) -> list[int]:
         """Best first: well posed, cleanly cut out, and typical of the rest."""
@@ -65,11 +66,12 @@ class Casting:
         alike = [
             bird
             for bird in birds
-            if bird != lead
+            if bird not in (lead, *self.chosen_leads)
             and self._unlike[lead, bird] < limit
             and self._colours[lead, bird] < 1.3 * OTHER_PLUMAGE_COLOUR
         ]
         costs = self._unlike[lead] + 0.6 * self._poses[lead] + 0.05 * self._flaws
+        costs += [clash(self._labels[lead], label) for label in self._labels]
         alike.sort(key=lambda bird: costs[bird])
         # One exposure saved twice is still one photo.
         alike = [
@@ -80,20 +82,32 @@ class Casting:
         close = [bird for bird in alike if costs[bird] < costs[alike[0]] + 0.45]
         return alike[: np.clip(len(close), FEWEST_PHOTOS - 1, MOST_PHOTOS - 1)]
 
+    def for_sketch(self) -> list[Cutout]:
+        """Up to three birds, in the showiest plumage that there is a fair photo of."""
+        birds = range(len(self.cutouts))
+        faults = self._faults + [2 * is_subdued(label) for label in self._labels]
+        lead = self.chosen_leads[0] if self.chosen_leads else int(faults.argmin())
+        others = self.companions(lead, birds, closely=True)
+        others = [bird for bird in others if not clash(self._labels[lead], self._labels[bird])]
+        return [self.cutouts[bird] for bird in (lead, *others[:2])]
+
     def groups(self, birds: Sequence[int]) -> Iterator[list[int]]:
         """Each lead that has enough companions, followed by them."""
-        for lead in self.leads(birds):
+        chosen = [lead for lead in self.chosen_leads if lead in birds]
+        for lead in chosen if self.chosen_leads else self.leads(birds):
             group = [lead, *self.companions(lead, birds)]
             if len(group) >= FEWEST_PHOTOS:
                 yield group
 
     def in_other_plumage(self, group: Sequence[int], birds: Sequence[int]) -> list[int]:
         """A loosely labelled bird that looks different is likelier another species."""
+        rest = [bird for bird in birds if bird not in group]
+        if self.chosen_leads:
+            return rest
         return [
             bird
-            for bird in birds
-            if bird not in group
-            and not self.cutouts[bird].view.specimen.loose
+            for bird in rest
+            if not self.cutouts[bird].view.specimen.loose
             and self._colours[bird, group].mean() > OTHER_PLUMAGE_COLOUR
         ]
 

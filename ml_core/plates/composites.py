@@ -11,9 +11,9 @@ from ml_core.plates.blending import blend
 from ml_core.plates.cutouts import Cutout
 from ml_core.plates.feet import Feet
 from ml_core.plates.finishing import brushed, daylight, framed, inked, over, part_colours
+from ml_core.plates.labels import plumage_name
 from ml_core.plates.legs import draw_legs, measure_legs
 from ml_core.plates.painting import Painting
-from ml_core.plates.plumages import plumage_name
 from ml_core.plates.silhouette import silhouette
 from ml_core.plates.specimens import LEG
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ml_core.arrays import Pixels
 from ml_core.backbone import Tokens
+from ml_core.colours import name_colours
 from ml_core.imaging import Photo, UnreadablePhoto
 from ml_core.plates.alignment import Canvas
 from ml_core.plates.casting import Casting, shortlist
@@ -24,6 +25,7 @@ from ml_core.plates.specimens import Specimen, View, view_of, viewing_size
 MOST_PLATES = 3
 TRIES = 2
 CLEARLY_DIFFERENT = 19
+PARTS_THAT_DIFFER = 3
 BACKDROP = (150, 165, 140)
 
 
@@ -35,7 +37,7 @@ class Painter:
     def cast(self, specimens: Sequence[Specimen], preferred: Sequence[str] = ()) -> Casting | None:
         """Cut out the best of a species' photos; None if none will do.
 
-        Photos whose keys are ``preferred`` set the poses if they can, in that order.
+        Any photos whose keys are ``preferred`` lead the only plates, in that order.
         """
         cutouts = []
         for specimen in shortlist(specimens, preferred):
@@ -57,7 +59,11 @@ class Painter:
             for group in islice(casting.groups(birds), TRIES):
                 lead, *others = (casting.cutouts[bird] for bird in group)
                 painting = paint_composite(lead, others, feet)
-                if painting and not _clearly_differs(painting, paintings):
+                if (
+                    painting
+                    and not casting.chosen_leads
+                    and not _clearly_differs(painting, paintings)
+                ):
                     break
                 if painting and passes(painting):
                     paintings.append(painting)
@@ -65,13 +71,10 @@ class Painter:
             else:
                 break
             birds = casting.in_other_plumage(group, birds)
-        return paintings if casting.preferred else sorted(paintings, key=_boldness, reverse=True)
+        return paintings if casting.chosen_leads else sorted(paintings, key=_boldness, reverse=True)
 
     def sketch(self, casting: Casting, shape: Shape) -> Painting | None:
         """None if the shape is no use."""
-        birds = list(range(len(casting.cutouts)))
-        lead = casting.leads(birds)[0]
-        chosen = [lead, *casting.companions(lead, birds, closely=True)[:2]]
         model = self._cut_out_shape(shape)
         if model is None:
             return None
@@ -79,7 +82,7 @@ class Painter:
         scale = np.divide(model.body.shape[::-1], (width, height)).astype(np.float32)
         mapping = (pixel_grid(height, width) + 0.5) * scale - 0.5
         canvas = Canvas((height, width), model.landmarks / scale, mapping)
-        return paint_sketch(shape, canvas, model, [casting.cutouts[bird] for bird in chosen])
+        return paint_sketch(shape, canvas, model, casting.for_sketch())
 
     def _cut_out_shape(self, shape: Shape) -> Cutout | None:
         photo = Photo.from_pixels(on_background(shape.pixels, BACKDROP))
@@ -93,7 +96,11 @@ class Painter:
 
 def _clearly_differs(painting: Painting, others: Sequence[Painting]) -> bool:
     colours = np.array([each.colours[FEATHERED] for each in (painting, *others)])
-    return bool((colour_distances(colours)[0, 1:] > CLEARLY_DIFFERENT).all())
+    far = colour_distances(colours)[0, 1:] > CLEARLY_DIFFERENT
+    # Light alone can move a vivid blue or red far, but leaves it blue or red.
+    words = name_colours(colours)
+    renamed = (words[0] != words[1:]) & np.isfinite(colours[0] + colours[1:]).all(-1)
+    return bool((far & (renamed.sum(1) >= PARTS_THAT_DIFFER)).all())
 
 
 def _boldness(painting: Painting) -> float:

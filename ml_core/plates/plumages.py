@@ -31,14 +31,6 @@ def colour_distances(colours: Floats) -> Floats:
     return np.nan_to_num(np.sqrt(_mean((apart**2).sum(-1), 2)), nan=30)
 
 
-def plumage_name(labels: Sequence[str]) -> str:
-    """The words that a group's labels share, if at least two of its birds have one."""
-    given = [label.lower().split() for label in labels if label]
-    if len(given) < 2:
-        return ""
-    return " ".join(word for word in given[0] if all(word in words for words in given)).capitalize()
-
-
 def plumage_distances(cutouts: Sequence[Cutout]) -> tuple[Floats, Floats]:
     """How unlike every two birds are, part for part: in colour, and in the backbone's eyes."""
     colours, tokens = [], []

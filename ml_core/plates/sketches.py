@@ -55,7 +55,8 @@ def paint_sketch(shape: Shape, canvas: Canvas, model: Cutout, birds: Sequence[Cu
     lab += (leg_colour(birds).astype(np.float32) - lab) * legs[..., None]
     colours = part_colours(lab, shape.alpha, shape.parts)
     pixels, parts = framed(_drawn(lab, shape), shape.alpha, shape.parts)
-    return Painting("sketch", pixels, parts, colours, tuple(b.view.specimen.key for b in birds))
+    keys = tuple(bird.view.specimen.key for bird in birds)
+    return Painting("sketch", pixels, parts, colours, keys, plumage=birds[0].view.specimen.plumage)
 
 
 def _washes(lab: Floats, alpha: Floats) -> Floats:
