@@ -1,8 +1,8 @@
 """Import simulated sightings at the thesis's scale, rebuild every range, and time a look-up.
 
-    uv run python benchmarks/sightings.py             # 8 and 77 million rows; needs 30 GB of disk
-    uv run python benchmarks/sightings.py --millions 1
-    uv run python benchmarks/sightings.py --millions  # the look-up alone
+    uv run python -m benchmarks.sightings             # 8 and 77 million rows; needs 30 GB of disk
+    uv run python -m benchmarks.sightings --millions 1
+    uv run python -m benchmarks.sightings --millions  # the look-up alone
 
 The file has all 52 columns of the eBird Basic Dataset. Its checklists fall where and when the
 starter's ranges have birders, and list the birds of that place. Each size gets a site of its own.
@@ -23,6 +23,8 @@ import numpy as np
 from ml_core.ranges import WEEKS, RangeAtlas, weigh_by_place
 from ml_core.ranges.levels import reports
 from ml_core.recogniser.answer import Whereabouts
+from species.records import read_records
+from tests.plumbing.site import PROGRAM, Site
 
 STARTER = Path(__file__).parents[1] / "birdsnap" / "starter"
 PER_CHECKLIST = 12
@@ -50,8 +52,6 @@ CHECKLIST = (
 
 
 def simulate(path: Path, rows: int, atlas: RangeAtlas) -> None:
-    from species.records import read_records
-
     records = {record.code: record for record in read_records(STARTER / "species")}
     birds = [BIRD.format(**vars(records[code])) for code in atlas.codes]
     random = np.random.default_rng(0)
@@ -95,12 +95,9 @@ def simulate(path: Path, rows: int, atlas: RangeAtlas) -> None:
 
 def timed(home: Path, *arguments: str) -> tuple[str, str]:
     """A command's output, and what it cost together with the Postgres that it started."""
-    environment = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
-    environment |= {"BIRDSNAP_HOME": str(home)}
-    program = Path(sys.executable).with_name("birdsnap")
     start = time.perf_counter()
     with subprocess.Popen(
-        [program, *arguments], env=environment, stdout=subprocess.PIPE
+        [*PROGRAM, *arguments], env=Site(home).environment, stdout=subprocess.PIPE
     ) as process:
         output = process.stdout.read().decode()
         _, status, usage = os.wait4(process.pid, 0)

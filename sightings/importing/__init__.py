@@ -1,4 +1,4 @@
-"""Reading files of sightings into binned counts. Only ``binning`` needs DuckDB."""
+"""Reading files of sightings into binned counts."""
 
 from sightings.importing.errors import UnreadableSightings
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+import duckdb
 from django.conf import settings
 from filelock import FileLock
 
@@ -69,5 +70,8 @@ def _scratch_folder() -> Iterator[Path]:
         scratch.mkdir(mode=0o700)
         try:
             yield scratch
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            cause = str(error).partition("\n")[0]
+            raise UnreadableSightings(f"There was no room to work in {scratch}: {cause}") from error
         finally:
             shutil.rmtree(scratch)

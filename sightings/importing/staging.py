@@ -5,7 +5,6 @@ Observers and exact places go no further than this.
 
 import codecs
 import os
-import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -113,7 +112,7 @@ def _holds_a_row(table: Table) -> str:
     """SQL for whether a field has run on over a whole row, as after a stray quotation mark."""
     fields = f"concat({', '.join(f'c{number}' for number in range(len(table.columns) + 1))})"
     delimiters = min(len(table.columns) - 1, 12)
-    line = rf"\n([^\n]*{re.escape(table.delimiter)}){{{delimiters}}}"
+    line = rf"\n([^\n]*[{table.delimiter}]){{{delimiters}}}"
     return (
         f"CASE WHEN contains({fields}, chr(10)) THEN regexp_matches({fields}, '{line}') "
         rf"AND regexp_matches({fields}, '\n.*\d[.,]\d.*\d[.,]\d') END"

@@ -85,7 +85,7 @@ def _members(path: Path) -> dict[str, Opener]:
         return {path.name: _gunzipped}
     if "[Content_Types].xml" in names or "content.xml" in names:
         raise UnreadableSightings(f"{path.name} is a workbook. Save its sheet as “CSV UTF-8”.")
-    files = [name for name in names if not name.endswith("/") and "/." not in f"/{name[2:]}"]
+    files = [name for name in names if not name.endswith("/")]
     # A Darwin Core archive has the same records again, as their publishers sent them.
     interpreted = [name for name in files if PurePosixPath(name).name == "occurrence.txt"]
     return {name: partial(unpack, name) for name in interpreted or files}

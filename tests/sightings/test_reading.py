@@ -89,6 +89,14 @@ def test_a_file_saved_by_a_spreadsheet_reads_the_same(read, tmp_path):
     assert (sightings_in(binned), binned.rows) == (EXPECTED, 3)
 
 
+@pytest.mark.parametrize("delimiter", ",\t;|")
+def test_any_delimiter_and_notes_of_several_lines(read, tmp_path, delimiter):
+    rows = [(*row, 'two, "singing"\nat 7.30, 1.5 km on') for row in ROWS]
+    header = ("species", "latitude", "longitude", "date", "notes")
+    file = write_table(tmp_path / "a.csv", rows, header, delimiter=delimiter)
+    assert sightings_in(read(file)) == EXPECTED
+
+
 def test_an_old_windows_encoding_does_no_harm(read, tmp_path):
     text = "place,bird,lat,lon,date\nMontréal,Cooper\u2019s Hawk,45.5,-73.6,2021-06-11\n"
     (tmp_path / "a.csv").write_text(text, "cp1252")
