@@ -56,6 +56,6 @@ def year_chart(
         "bars": bars,
         "peak": one_in(peak) if season.pattern != "absent" else "",
         "rows": rows,
-        "chosen": week_of(date) * STEP if date else None,
+        "chosen": week_of(date) * STEP + STEP // 2 if date else None,
         "months": MONTHS,
     }

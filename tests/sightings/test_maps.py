@@ -10,6 +10,7 @@ from sightings.importing.planning import Choices
 from sightings.jobs import import_files
 from sightings.local import season_at
 from sightings.maps import animation, current_map
+from sightings.models import RangeMap
 from tests.factories import make_species
 from tests.sightings.world import HOME, outings, write_table
 
@@ -31,10 +32,10 @@ def test_the_weeks_are_served_whole_and_one_at_a_time(birds, client):
 
 
 def test_marking_a_species_sensitive_coarsens_its_maps_and_charts_at_once(birds, client, tmp_path):
-    rows = outings(range(2000, 2020), birds=["Painted Bunting", "Blue Jay"])
+    bird, same_degree, years = birds["paibun"], (42.8, -72.8), range(1950, 2020)
+    rows = outings(years) + outings(years, same_degree, ["Blue Jay", "Northern Cardinal"])
     import_files([write_table(tmp_path / "a.csv", rows)])
-    bird, same_degree = birds["paibun"], (42.9, -72.9)
-    fine = current_map(bird)
+    fine = RangeMap.objects.get(pk=bird)
     assert season_at(bird, *HOME).frequency != season_at(bird, *same_degree).frequency
 
     bird.sensitive = True
@@ -42,7 +43,9 @@ def test_marking_a_species_sensitive_coarsens_its_maps_and_charts_at_once(birds,
 
     assert season_at(bird, *HOME).frequency == season_at(bird, *same_degree).frequency
     assert client.get(reverse("range-weeks", args=["paibun", fine.version])).status_code == 404
-    assert current_map(bird).drawing["top_frequency"] < fine.drawing["top_frequency"]
+    coarse = current_map(bird)
+    assert coarse.drawing["outlines"] != fine.drawing["outlines"]
+    assert bytes(coarse.animation) != bytes(fine.animation)
 
 
 def test_maps_say_what_is_modelled_and_show_credits_as_text(birds, tmp_path):

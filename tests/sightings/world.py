@@ -37,7 +37,7 @@ def small_atlas(path):
     bird["brdowl"][:] = 6
     bird["eawvir1"][:, :8] = bird["wewvir2"][:, 8:] = 0
     whole = (slice(0, GRID.shape[0]), slice(0, GRID.shape[1]))
-    provenance = {"model": "A test model", "sources": []}
+    provenance = {"model": "A test model", "sources": [], "withheld": []}
     return write_atlas(path, GRID, CODES, [(whole, levels)], provenance=provenance)
 
 
