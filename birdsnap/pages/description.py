@@ -13,7 +13,6 @@ from species.models import Species
 DESCRIBED_PARTS = {
     "crown": "crown",
     "back": "back",
-    "throat": "throat",
     "breast": "breast",
     "belly": "belly",
     "wing": "wings",
