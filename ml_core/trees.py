@@ -107,13 +107,16 @@ def join_neighbours(codes: Sequence[str], distances: Floats) -> Tree:
 
 
 def without_hubs(distances: Floats) -> Floats:
-    """Distances over how far each of the two species is from all others, so averaging about one.
+    """One less the cosine of the angle between every two species, seen from the average bird.
 
-    A species near the middle of the space would otherwise look like a hundred others.
+    By plain distance, a species near the middle of the space looks like a hundred others.
     """
-    remoteness = np.sqrt(distances.sum(axis=1) / (len(distances) - 1)) + 1e-9
-    scaled: Floats = distances / np.outer(remoteness, remoteness)
-    return scaled
+    squares = distances.astype(float) ** 2
+    products = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares
+    lengths = np.sqrt(np.diag(products).clip(1e-9))
+    angles: Floats = np.clip(1 - products / np.outer(lengths, lengths), 0, 2)
+    np.fill_diagonal(angles, 0)
+    return (angles + angles.T) / 2
 
 
 def alike_but_unrelated(visual: Floats, evolutionary: Floats, count: int) -> list[tuple[int, int]]:

@@ -20,6 +20,7 @@ LEAST_EXCESS = 0.07
 LEAST_COLOUR_GAP = 21
 """Between the swatches, in CIELAB: two words for nearly one colour are no difference."""
 LEAST_PATCH_GAP = 36
+LEAST_BOLDNESS_FOR_A_PATTERN = 0.35
 LEAST_TONE_GAP = 18
 LEAST_MARKINGS_RATIO = 1.6
 LEAST_LENGTH_RATIO = 1.15
@@ -60,8 +61,8 @@ def describe(
     if kind == "color":
         return colours
     options = list(_patterns(part, samples, seen, surfaces, is_first))
-    if colours:
-        # Colours say more than "paler" does, though a colour POOF should be the one to say them.
+    if colours and colours.boldness >= LEAST_BOLDNESS_FOR_A_PATTERN:
+        # Bold colours say more than "paler" does, though a colour POOF should be the one to say them.
         options = [option for option in options if "paler" not in option.phrases]
         options.append(colours._replace(colours=(), boldness=colours.boldness / 2))
     everyone = np.ones_like(is_first)

@@ -16,7 +16,8 @@ from tests.factories import make_species
 NEWICK = (
     "(((Corvus_crow:2,Corvus_raven:2):8,Pica_magpie:10):20,(Icterus_oriole:5,Dives_black:5):25);"
 )
-LOOKS = {"crow": 0, "raven": 0.3, "black": -0.2, "magpie": 2, "oriole": 7, "removed": 0.01}
+LOOKS = {"crow": 0, "raven": 0.3, "black": -0.2, "magpie": 1.5, "oriole": 3, "removed": 0.01}
+"""Angles round a circle."""
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def birds(db):
 
 
 def rebuild():
-    looks = np.array([*LOOKS.values()])
+    looks = np.exp(1j * np.array([*LOOKS.values()]))
     rebuild_likeness([*LOOKS], np.abs(looks[:, None] - looks), dict.fromkeys(LOOKS, 30))
 
 

@@ -49,12 +49,13 @@ def test_a_graft_sits_beside_its_relatives_and_moves_no_other():
 
 
 def test_a_species_in_the_middle_is_not_everyones_look_alike():
-    distances = np.full((7, 7), 2.0)
-    distances[[1, 2, 3, 4, 5, 6], [2, 1, 4, 3, 6, 5]] = 1.1
-    distances[0] = distances[:, 0] = 1
-    np.fill_diagonal(distances, 0)
-    scaled = without_hubs(distances)
-    assert scaled[1, 2] < scaled[1, 0] < scaled[1, 3]
+    places = np.array([0.05j, 1 + 0.6j, 1 - 0.6j, -1 + 0.6j, -1 - 0.6j])
+    distances = np.abs(places[:, None] - places)
+    assert distances[2, 0] < distances[2, 1]
+    angles = without_hubs(distances)
+    offsets = places - places.mean()
+    assert np.allclose(angles, 1 - np.cos(np.angle(offsets[:, None] / offsets)))
+    assert angles[2, 1] < angles[2, 0]
 
 
 def test_unrelated_look_alikes_are_near_in_looks_and_far_in_descent():
