@@ -82,7 +82,7 @@ def import_new_photos(site: Site, dataset: Path, folder: Path) -> None:
 
 
 def measure_retraining(site: Site, photo: bytes) -> None:
-    """Samples memory ten times a second, and sends a photo every five seconds."""
+    """Samples memory twice a second, and sends a photo every five seconds."""
 
     def keep_uploading() -> list[float]:
         times = []
@@ -97,7 +97,7 @@ def measure_retraining(site: Site, photo: bytes) -> None:
         uploads = threads.submit(keep_uploading)
         while not job.done():
             peak = max(peak, megabytes_by_part(site), key=Counter.total)
-            time.sleep(0.1)
+            time.sleep(0.5)
         print(f"Retraining: {job.result()} after {time.perf_counter() - started:.0f} s")
     print(f"Upload to answer meanwhile, median: {statistics.median(uploads.result()):.0f} ms")
     print_memory("at its peak meanwhile", peak)
