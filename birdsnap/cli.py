@@ -12,7 +12,9 @@ from django.db import OperationalError
 
 # Any other command gets running servers and an up-to-date database.
 NEED_NO_SERVERS = {
+    "build_basemap",
     "build_catalogue",
+    "build_gazetteer",
     "check",
     "collectstatic",
     "diffsettings",

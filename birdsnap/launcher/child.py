@@ -34,7 +34,8 @@ class Child:
             stdout=subprocess.DEVNULL,  # Only Celery's greetings; logs go to standard error.
             pass_fds=self._fds,
             env={**os.environ, **self._environment},
-            start_new_session=True,
+            # Not a new session: Linux may share the cores by session, which would undo `nice`.
+            process_group=0,
         )
 
     def check_alive(self) -> None:
