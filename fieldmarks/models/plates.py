@@ -71,7 +71,7 @@ class Plate(models.Model):
             return f"Composite of {photos}"
         if self.kind == self.Kind.SKETCH:
             return f"Sketch: colors from {photos}, shape of a relative"
-        return "Outline of a relative: no photos yet"
+        return "Outline of a relative: no usable photo yet"
 
     @property
     def merit(self) -> tuple[int, int]:

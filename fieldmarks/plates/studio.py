@@ -8,6 +8,7 @@ from django.conf import settings
 
 from fieldmarks.models.plates import Plate
 from fieldmarks.plates.store import attach_picture, picture_of
+from ml_core.arrays import Pixels
 from ml_core.colours import to_hex
 from ml_core.geometry import PARTS
 from ml_core.imaging import Photo
@@ -37,9 +38,12 @@ class Studio:
 
     def recognises(self, species: Species, painting: Painting) -> bool:
         """Whether the site's recogniser, shown the plate, has the species in its top five."""
-        photo = Photo.from_pixels(on_background(painting.pixels, PAPER, margin=40))
-        answer = active_recogniser(THREADS).identify([photo], top=5)
-        return species in Species.objects.by_code([each.code for each in answer.results]).values()
+        return species in Species.objects.by_code(top_five(painting.pixels)).values()
+
+
+def top_five(pixels: Pixels) -> list[str]:
+    photo = Photo.from_pixels(on_background(pixels, PAPER, margin=40))
+    return [each.code for each in active_recogniser(THREADS).identify([photo], top=5).results]
 
 
 def shape_of(plate: Plate) -> Shape:

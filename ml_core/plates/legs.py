@@ -39,7 +39,7 @@ def measure_legs(layers: Sequence[Layer], feet: Feet) -> Legs | None:
     shown = [layer for layer in layers if not np.isnan(layer.cutout.view.parts[LEG, 0])]
     if len(shown) < (1 if shown and shown[0] is layers[0] else 0.7 * len(layers)):
         return None
-    if feet.webbed and not _stands(layers[0].cutout):
+    if feet.webbed and len(shown) < 0.85 * len(layers) and not _stands(layers[0].cutout):
         return None
     hips, leans, lengths = [], [], []
     for layer in shown:

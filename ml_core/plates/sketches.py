@@ -14,11 +14,14 @@ from ml_core.plates.cutouts import Cutout
 from ml_core.plates.filters import blur, depth, distance_to, glow, quantise, ramp, resize
 from ml_core.plates.finishing import brushed, daylight, framed, inked, part_colours
 from ml_core.plates.legs import leg_colour
+from ml_core.plates.outlines import values_at
 from ml_core.plates.painting import Painting
-from ml_core.plates.specimens import EYE, LEG
+from ml_core.plates.specimens import BEAK, EYE, LEG, visible
 from ml_core.plates.warps import warp
 
 WASHES = 9
+FACE_ON = 22
+"""A bill this many pixels inside the outline points at the viewer."""
 GRAY = (72.0, 0.0, 2.0)
 
 
@@ -76,9 +79,11 @@ def _drawn(lab: Floats, shape: Shape) -> Floats:
     grain = np.random.default_rng(0).normal(size=(height // 3, width // 3)).astype(np.float32)
     lab = lab.copy()
     lab[..., 0] += 1.1 * resize(grain, width, height)
-    if not np.isnan(eye := shape.parts[EYE]).any():
-        x, y = eye.astype(int)
-        radius = float(np.clip(0.15 * depth(shape.alpha > 0.5)[y, x], 2.2, 4.5))
+    inside, eye = depth(shape.alpha > 0.5), shape.parts[EYE]
+    # An owl looks straight at us, and its one eye part lies between its eyes.
+    in_profile = (values_at(inside, visible(shape.parts[[BEAK]])) < FACE_ON).all()
+    if in_profile and not np.isnan(eye).any():
+        radius = float(np.clip(0.15 * values_at(inside, eye[None])[0], 2.2, 4.5))
         for centre, size, light in ((eye, radius, 8), (eye - 0.3 * radius, 0.27 * radius, 92)):
             spot = ramp(glow(lab.shape, centre, size), 0.48, 0.7)[..., None]
             lab += (np.array([light, 0, 0], np.float32) - lab) * spot
