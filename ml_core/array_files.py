@@ -1,5 +1,6 @@
 """Dataclasses of arrays and numbers as ``.npz`` files, with no pickles."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ def save_arrays(path: Path, value: Any) -> None:
         else array
         for name, array in _flatten(value, "")
     }
-    partial = path.with_suffix(".partial")
+    partial = path.with_suffix(f".{os.getpid()}.partial")
     with partial.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **arrays)
     partial.replace(path)

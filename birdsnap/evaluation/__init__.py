@@ -10,6 +10,8 @@ EXPERIMENTS = (
     "strangers",
     "thin",
     "small_birds",
+    "prior",
+    "stages",
     "classic",
     "marks",
 )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from birdsnap.evaluation.charts import add_chart_option, draw_chart
-from birdsnap.evaluation.readings import Readings, read_each, read_fairly
+from birdsnap.evaluation.readings import Readings, are_cut_to_boxes, read_each, read_fairly
 from birdsnap.evaluation.scores import (
     accuracy,
     calibration,
@@ -56,7 +56,9 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
         "verdicts": _verdicts(readings, truth, _from_untaught_source(photos, truth)),
         "calibration": calibrated,
     }
-    if all(photo.box and photo.parts is not None for photo in photos):
+    if all(photo.box and photo.parts is not None for photo in photos) and not are_cut_to_boxes(
+        photos
+    ):
         clicked = _read_with_clicks(photos, progress)
         result["with_clicks"] = accuracy(ranks(probabilities_of(clicked), truth))
     if options["chart"]:

@@ -77,7 +77,12 @@ def read_boxes(photos: Sequence[LabelledPhoto], progress: Progress) -> Readings:
 
 def read_fairly(photos: Sequence[LabelledPhoto], progress: Progress) -> Readings:
     """As uploads, unless the collection is cut to its boxes, where there is no bird to find."""
-    first = photos[0]
-    if first.box and first.box.overlap(open_photo(first.path).frame) > 0.99:
+    if are_cut_to_boxes(photos):
         return read_boxes(photos, progress)
     return read_whole([photo.path for photo in photos], progress)
+
+
+def are_cut_to_boxes(photos: Sequence[LabelledPhoto]) -> bool:
+    return all(
+        one.box and one.box.overlap(open_photo(one.path).frame) > 0.99 for one in photos[:20]
+    )
