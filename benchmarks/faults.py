@@ -54,16 +54,17 @@ def run(site: Site, uploads: int) -> bool:
     faults = {uploads * n // (len(FAULTS) + 1): name for n, name in enumerate(FAULTS, 1)}
     replies: Counter[int | str] = Counter()
     accepted = []
+    patience = 120 + uploads  # Seconds. An upload queued again waits behind all the others.
     for number in range(uploads):
         if fault := faults.get(number):
             # Each fault strikes a worker that is answering, with more uploads queued behind.
             wait_until(site.is_healthy)
-            site.answer(accepted[number - uploads // 10])
+            site.answer(accepted[number - uploads // 10], patience)
             print(f"After {number} uploads: {fault}", flush=True)
             FAULTS[fault](site)
         accepted.append(upload_until_accepted(site, picture, replies))
 
-    answers = [site.answer(identification) for identification in accepted]
+    answers = [site.answer(identification, patience) for identification in accepted]
     written = Counter(id for id, _writer in read_answer_log(site))
     times_written = Counter(written[answer["id"]] for answer in answers)
     print("Replies to uploads:", dict(replies))

@@ -95,6 +95,14 @@ def test_every_part_is_restarted_and_a_lost_upload_is_answered(own_site):
     assert own_site.answer(accepted)["results"][0]["code"] == "blujay"
 
 
+def test_a_backlog_outlives_the_worker_s_child(own_site):
+    picture = own_site.plate("norcar")
+    backlog = [own_site.upload(picture) for _ in range(8)]
+    own_site.answer(backlog[0])
+    own_site.part("worker").children()[0].kill()
+    assert {own_site.answer(upload)["status"] for upload in backlog} == {"done"}
+
+
 def test_a_running_site_is_backed_up_and_restored(own_site, tmp_path):
     accepted = own_site.upload(own_site.plate("norcar"))
     owner = {"Authorization": f"Bearer {accepted['owner_token']}"}

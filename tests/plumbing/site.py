@@ -92,14 +92,14 @@ class Site:
         assert response.status_code == 202, response.text
         return response.json()
 
-    def answer(self, identification):
+    def answer(self, identification, seconds=180):
         """Wait until an identification is no longer pending, and return it."""
 
         def finished():
             response = self.http.get(f"/api/v1/identifications/{identification['id']}/?wait=2")
             return response.is_success and response.json()["status"] != "pending" and response
 
-        return wait_until(finished, pause=0.02).json()
+        return wait_until(finished, seconds, pause=0.02).json()
 
     def plate(self, code):
         """The bytes of a species' first plate: a picture of a bird that needs no real data."""
