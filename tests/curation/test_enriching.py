@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+import sightings.guide
 from birdsnap.curation import jobs
 from birdsnap.curation.enriching import choose_species
 from birdsnap.models import Job
@@ -62,3 +63,10 @@ def test_the_admins_button_downloads_for_the_chosen_species(services, curator):
     jobs.run(Job.objects.get().pk)
     assert Job.objects.get().report == "Wikipedia: descriptions added: 1"
     assert Species.objects.exclude(description="").get().code == "blujay"
+
+
+def test_a_place_chooses_its_own_birds(settings):
+    sightings.guide.load_part(settings.STARTER_DIR / "sightings")
+    codes = {species.code for species in choose_species([], 42.4, -71.1)}
+    assert "norcar" in codes
+    assert "cacwre" not in codes
