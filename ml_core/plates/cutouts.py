@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from ml_core.arrays import Bools, Floats
-from ml_core.plates.filters import blur, depth, distance_to, lab_picture, opened, ramp, sigmoid
+from ml_core.plates.filters import blur, depth, distance_to, lab_picture, opened, ramp
 from ml_core.plates.foreground import Foreground, with_parts
 from ml_core.plates.matting import matte
 from ml_core.plates.outlines import hull, outline_of, smoothed, solid, tip, values_at
 from ml_core.plates.specimens import BEAK, BODY, EYE, LEG, TAIL, View, centre_of, visible
+from ml_core.recogniser.numerics import sigmoid
 
 SMALLEST_AREA = 1500
 

@@ -4,7 +4,6 @@ from typing import cast
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from ml_core.arrays import Bools, Floats, Ints, Pixels
 
@@ -32,10 +31,6 @@ def spread(picture: Floats, known: Floats) -> Floats:
 def resize(picture: Floats, width: int, height: int) -> Floats:
     method = cv2.INTER_AREA if width < picture.shape[1] else cv2.INTER_LINEAR
     return cast(Floats, cv2.resize(picture, (width, height), interpolation=method))
-
-
-def sigmoid(logits: Floats) -> Floats:
-    return cast(Floats, expit(logits))
 
 
 def ramp(values: Floats, low: float, high: float) -> Floats:

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from ml_core.arrays import Floats, Pixels
-from ml_core.plates.filters import blur, depth, lab_picture, quantise, ramp, sigmoid, squared_length
+from ml_core.plates.filters import blur, depth, lab_picture, quantise, ramp, squared_length
+from ml_core.recogniser.numerics import sigmoid
 
 COLOURS = 40
 CELL = 8
@@ -31,8 +32,8 @@ class LocalColours:
         self._bins = cells * COLOURS + entries.reshape(height, width)
 
     def log_share(self, weight: Floats, floor: float) -> Floats:
-        counts = np.bincount(self._bins.ravel(), weight.ravel(), int(np.prod(self._shape)))
-        counts = counts.reshape(self._shape).astype(np.float32)
+        totals = np.bincount(self._bins.ravel(), weight.ravel(), int(np.prod(self._shape)))
+        counts = totals.reshape(self._shape).astype(np.float32)
         near = blur(counts, 1.5) + 0.1 * blur(counts, 4) + 1e-3 * counts.mean((0, 1)) + 1e-6
         share = near @ self._likeness / near.sum(2, keepdims=True)
         return np.asarray(np.log(share + floor).ravel()[self._bins])
