@@ -107,7 +107,8 @@ class UploadSerializer(QuestionSerializer):
 
     def to_internal_value(self, data: Any) -> Any:
         # Left to the list's own field, this error would be keyed by position, unlike any other.
-        if not all(isinstance(file, UploadedFile) for file in data.getlist("photo")):
+        # A request with no body arrives as a plain, empty dict.
+        if not data or not all(isinstance(file, UploadedFile) for file in data.getlist("photo")):
             raise ValidationError({"photo": [_NO_PHOTO]})
         return super().to_internal_value(data)
 

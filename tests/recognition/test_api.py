@@ -106,6 +106,11 @@ def test_bad_input_is_refused_by_field_and_stores_nothing(
     assert stored_files(settings) == []
 
 
+def test_a_request_with_no_body_is_asked_for_a_photo(client):
+    response = client.generic("POST", "/api/v1/identifications/")
+    assert (response.status_code, response.json()) == (400, {"photo": ["Choose a photo."]})
+
+
 def test_a_photo_whose_pixels_are_cut_short_fails_with_the_cause(upload, client):
     whole = picture_bytes((400, 300))
     answer = upload(whole[: len(whole) // 2]).get()
