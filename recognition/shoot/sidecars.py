@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
-from ml_core.imaging import UnreadablePhoto, open_photo
+from ml_core.imaging import RAW_SUFFIXES, UnreadablePhoto, open_photo
 from recognition.capture import Capture, first_known
 from recognition.identify import Json
 from recognition.shoot.shots import Shot, is_raw
@@ -37,13 +37,20 @@ def write_sidecars(shot: Shot, keyword: str) -> Iterator[str]:
     """Write each of the shot's sidecars, yielding a message for any that is left as it was."""
     for file in shot.files:
         try:
-            short = _short_name(file)
-            for_lightroom = short.exists() or (is_raw(file) and file.suffix.lower() != ".dng")
-            for sidecar in ([short] if for_lightroom else []) + [_long_name(file)]:
+            short = [_short_name(file)] if _owns_short_name(file) else []
+            for sidecar in [*short, _long_name(file)]:
                 if not _write(sidecar, file, keyword):
                     yield f"{sidecar} is not valid XMP, so it was left as it is."
         except OSError as error:
             yield f"The sidecar of {file} cannot be written: {error.strerror}."
+
+
+def _owns_short_name(photo: Path) -> bool:
+    """Where ``a.NEF`` and an edited ``a.tif`` lie together, ``a.xmp`` speaks for the RAW alone."""
+    if is_raw(photo):
+        return photo.suffix.lower() != ".dng" or _short_name(photo).exists()
+    raws = (photo.with_suffix(spelt) for raw in RAW_SUFFIXES for spelt in (raw, raw.upper()))
+    return _short_name(photo).exists() and not any(raw.exists() for raw in raws)
 
 
 def _write(sidecar: Path, photo: Path, keyword: str) -> bool:

@@ -45,6 +45,15 @@ def test_each_program_gets_the_name_that_it_reads_and_no_photo_is_touched(tmp_pa
     }
 
 
+def test_another_picture_of_the_same_name_leaves_the_raws_sidecar_alone(tmp_path):
+    for name in ("a.NEF", "a.tif"):
+        (tmp_path / name).touch()
+    for shot, keyword in zip(find_shots([tmp_path]), (CARDINAL, "needs review"), strict=True):
+        assert list(write_sidecars(shot, keyword)) == []
+    assert exiftool(tmp_path / "a.xmp")["Subject"] == [CARDINAL]
+    assert exiftool(tmp_path / "a.tif.xmp")["Subject"] == ["needs review"]
+
+
 def test_a_rerun_replaces_our_keyword_and_keeps_everything_else(tmp_path):
     (tmp_path / "a.NEF").touch()
     sidecar = tmp_path / "a.xmp"
