@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 FOLDER = "releases"
 POINTERS = f"{FOLDER}/active"
 KEPT = 10
+COPIES_KEPT = 2
 
 _loading = threading.Lock()
 
@@ -75,7 +76,7 @@ def publish(folder: Path, trained_here: bool) -> Release:
             raise
     release = open_release(manifest.identifier)
     _record(release)
-    _forget_old_releases()
+    _forget_old_releases(but=release.id)
     return release
 
 
@@ -135,10 +136,13 @@ def _record(release: Release) -> None:
     )
 
 
-def _forget_old_releases() -> None:
-    in_use = [pointer.partition("-")[2] for pointer in _files_in(POINTERS)]
+def _forget_old_releases(but: str) -> None:
+    in_use = [but, *(pointer.partition("-")[2] for pointer in _files_in(POINTERS))]
     stored = models.Release.objects.exclude(identifier__startswith=STARTER)
-    for old in stored.exclude(identifier__in=in_use).order_by("-pk")[KEPT:]:
+    stored = stored.exclude(identifier__in=in_use).order_by("-pk")
+    # Counted apart, or a dozen edits of the ranges would push out every trained release.
+    trained, copies = stored.filter(manifest__copy_of=""), stored.exclude(manifest__copy_of="")
+    for old in [*trained[KEPT:], *copies[COPIES_KEPT:]]:
         _delete_files(old.identifier)
         old.delete()
 

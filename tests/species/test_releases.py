@@ -48,12 +48,16 @@ def test_a_release_of_a_later_format_says_so(folder):
         releases.install(folder)
 
 
-def test_old_releases_are_dropped_but_never_the_active_one(folder, monkeypatch):
+def test_old_releases_go_but_new_ranges_never_push_out_a_trained_one(folder, monkeypatch):
     monkeypatch.setattr(releases, "KEPT", 1)
-    active = releases.install(folder)
+    monkeypatch.setattr(releases, "COPIES_KEPT", 0)
     dropped, newest = (releases.publish(folder, trained_here=True) for _ in range(2))
+    _, before, active = (releases.replace_ranges(folder / RANGES) for _ in range(3))
+    releases.activate(active.id)
+    releases.replace_ranges(folder / RANGES)
 
-    assert {row.identifier for row in models.Release.objects.all()} == {active.id, newest.id}
+    kept = {row.identifier for row in models.Release.objects.all()}
+    assert {active.id, newest.id} <= kept and not {dropped.id, before.id} & kept
     assert not default_storage.exists(f"releases/{dropped.id}/{MANIFEST}")
     assert releases.active_release().files()
 
