@@ -3,7 +3,8 @@
 Run: uv run python -m benchmarks.speed PYTHON PHOTOS [--only speed|accuracy]
 
 PYTHON has torch, transformers and pillow. PHOTOS holds `cub-crops`, `cub-frames` and `field`.
-The first accuracy run passes every training photo through PyTorch; it resumes if interrupted.
+To save an hour, the baseline's training photos go through Birdsnap's 8-bit copy of its network;
+its test photos go through PyTorch. An interrupted accuracy run resumes.
 """
 
 import argparse
@@ -99,22 +100,32 @@ def compare_accuracy(python, photos, work):
     from ml_core.datasets import read_dataset
     from ml_core.imaging import open_photo
     from ml_core.progress import silent
+    from ml_core.recogniser.finder import square_around
     from ml_core.recogniser.reader import BirdReader, Networks
-    from species.releases import active_recogniser
+    from species.releases import active_recogniser, networks
 
     def stock_features(paths):
         assert run_baseline(python, "features", work, paths).wait() == 0
         return np.array([np.load(baseline.feature_file(work, path)) for path in paths])
 
+    def quick_feature(path):
+        file = baseline.feature_file(work, path).with_suffix(".int8.npy")
+        if not file.exists():
+            photo = open_photo(path)
+            side = min(photo.width, photo.height) * 224 / 256
+            middle = square_around(photo.frame.centre, side, photo.frame)
+            np.save(file, networks(1).base(photo.render(middle, 224, 224)).summary)
+        return np.load(file)
+
     training = [one for name in ("cub-crops", "field") for one in read_dataset(photos / name)]
     training = [one for one in training if one.split == "train"]
     labels = species_numbers(training)
-    features = stock_features([one.path for one, n in zip(training, labels, strict=True) if n >= 0])
+    features = [quick_feature(one.path) for one, n in zip(training, labels, strict=True) if n >= 0]
     linear = LogisticRegression(C=0.1, class_weight="balanced", max_iter=200)
     linear.fit(features, labels[labels >= 0])
 
-    networks = Networks(settings.MODEL_CACHE_DIR, threads=1, quantised=False)
-    exact = BirdReader(active_recogniser(threads=1).detector, networks)
+    in_floats = Networks(settings.MODEL_CACHE_DIR, threads=1, quantised=False)
+    exact = BirdReader(active_recogniser(threads=1).detector, in_floats)
     for name in ("field", "cub-frames"):
         test, truth = unseen_photos(photos / name)
         paths = [one.path for one in test]

@@ -16,6 +16,7 @@ from ml_core.datasets import LabelledPhoto
 from ml_core.geometry import PARTS, Box
 from ml_core.imaging import open_photo
 from ml_core.progress import Progress
+from ml_core.recogniser import blobs, finder, reader
 from ml_core.recogniser.descriptor import LENGTH
 from ml_core.recogniser.reader import BirdReader, Reading
 from ml_core.release import checksum
@@ -42,10 +43,13 @@ def read_each(
     paths: Sequence[Path],
     read: Callable[[BirdReader, int], Reading | None],
     progress: Progress,
+    boxes: Sequence[Box | None] = (),
 ) -> Readings:
     """``manner`` names what ``read`` does to the photo at an index, and keys the cache."""
     recogniser = active_recogniser(threads=1)
-    key = " ".join([manner, recogniser.release.descriptor_version, *map(checksum, paths)])
+    code = [Path(str(module.__file__)) for module in (blobs, finder, reader)]
+    files = map(checksum, [*code, *paths])
+    key = " ".join([manner, recogniser.release.descriptor_version, repr(boxes), *files])
     cache = (
         settings.BIRDSNAP_CACHE / "evaluation" / f"{hashlib.sha256(key.encode()).hexdigest()}.npz"
     )
@@ -72,7 +76,13 @@ def read_boxes(photos: Sequence[LabelledPhoto], progress: Progress) -> Readings:
     def read(reader: BirdReader, index: int) -> Reading:
         return reader.read_known_bird(open_photo(photos[index].path), photos[index].box)
 
-    return read_each("given boxes", [photo.path for photo in photos], read, progress)
+    return read_each(
+        "given boxes",
+        [photo.path for photo in photos],
+        read,
+        progress,
+        [photo.box for photo in photos],
+    )
 
 
 def read_fairly(photos: Sequence[LabelledPhoto], progress: Progress) -> Readings:

@@ -50,5 +50,10 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
             }
             for name, rows in (("cut_to_1_to_4", cut), ("all_learned", learned))
             if rows.any()
-        } | {"left_out": {"photos": int((~learned).sum()), "unsure": share(~sure[~learned])}}
+        } | {
+            "left_out": {
+                "photos": int((~learned).sum()),
+                "unsure": share((readings.found & ~sure)[~learned]),
+            }
+        }
     return results

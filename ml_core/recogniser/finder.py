@@ -93,11 +93,13 @@ class BirdFinder:
             return blob if blob and remoteness(blob) < reach else None
 
         blob = at_the_clicks(view)
-        if blob is None:
-            side = max(2.2 * length, photo.frame.longer_side / (4 if len(points) == 1 else 20))
-            window = square_around(span.centre, side, photo.frame)
-            view = self._view(photo, window, GLANCE_TOKENS)
-            blob = at_the_clicks(view)
+        side = max(2.2 * length, photo.frame.longer_side / (4 if len(points) == 1 else 20))
+        # From afar, a small bird is missed, or merges with a large one beside it.
+        if blob is None or blob.box.longer_side > side:
+            close = self._view(photo, square_around(span.centre, side, photo.frame), GLANCE_TOKENS)
+            near = at_the_clicks(close)
+            if blob is None or (near and _is_whole_bird(near, close.window)):
+                blob, view = near, close
         if blob is None:
             return span.grown(0.25 * length).clipped(photo.frame) if length > 8 else view.window
         box = self._close_in(photo, blob, view)[0].box
@@ -123,6 +125,11 @@ class BirdFinder:
         chances = sigmoid(self._weights.head(seen.patches))
         presence = sigmoid(np.append(seen.summary, 1) @ self._weights.presence)
         return _View(window, find_blobs(chances[..., 0], chances[..., 1], window), float(presence))
+
+
+def _is_whole_bird(blob: Blob, window: Box) -> bool:
+    clear_of_the_edges = blob.box.clipped(window.grown(-window.longer_side / 28))
+    return blob.has_head and clear_of_the_edges.area > 0.98 * blob.box.area
 
 
 def _prominence(blob: Blob, window: Box) -> float:

@@ -37,7 +37,9 @@ class Namer:
         relatives = self._thin_relatives(first, weighing)
         # Out of its range, a bird is more likely the local relative that we never learned.
         stands_in = weighing.rare[first] and any(not one.training_photos for one in relatives)
-        sure = not stands_in and probabilities[first] >= threshold
+        # Nor may the place alone turn a rarity that the photo is sure of into a sure common bird.
+        overruled = np.delete(weighing.photo_probabilities, first).max() >= threshold
+        sure = not (stands_in or overruled) and probabilities[first] >= threshold
         return Answer(
             verdict="confident" if sure else "unsure",
             release=self._release.id,

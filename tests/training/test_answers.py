@@ -50,6 +50,16 @@ def test_the_larger_bird_is_named_the_other_outlined_and_a_click_chooses_it(reco
     assert clicked.results[0].code == "norcar"
 
 
+def test_a_click_chooses_a_small_bird_that_touches_a_large_one(recogniser):
+    cardinal = Box(1030, 560, 230, 230)
+    photo = scene((2000, 1500), blujay=Box(150, 200, 900, 900), norcar=cardinal)
+
+    answer = recogniser.identify([photo], Clicks(eye=(1080, 600)))
+
+    assert answer.results[0].code == "norcar"
+    assert answer.box.overlap(cardinal) > 0.4
+
+
 def test_a_small_bird_in_a_large_photo_is_found(recogniser):
     jay = Box(3100, 400, 300, 300)
 
@@ -89,6 +99,19 @@ def test_a_rarity_stays_in_the_answer_and_is_marked(recogniser):
 
     (wren,) = (one for one in answer.results if one.code == "cacwre")
     assert answer.place_used and wren.rare_here and wren.photo_probability > 0.9
+
+
+def test_the_place_never_makes_it_confident_against_a_sure_photo(recogniser):
+    westerners = remembered(recogniser, "whwdov", "wesmea", "bulori")
+    answers = [recogniser.namer.name(one[None], BOSTON, 5) for one in westerners]
+
+    overruled = [
+        answer
+        for answer in answers
+        if answer.results[0].probability > 0.9
+        and any(other.photo_probability > 0.9 for other in answer.results[1:])
+    ]
+    assert {answer.verdict for answer in overruled} == {"unsure"}
 
 
 def test_off_the_map_the_photo_decides(recogniser):
