@@ -18,6 +18,7 @@ DESCRIBED_PARTS = {
     "wing": "wings",
     "tail": "tail",
 }
+MOSTLY = 4
 
 _word_for = lru_cache(maxsize=16_384)(colour_word)
 
@@ -48,9 +49,12 @@ def _colouring(colours: dict[str, str]) -> str:
     for part, label in DESCRIBED_PARTS.items():
         if part in colours:
             parts_by_word[_word_for(colours[part])].append(label)
+    for word in ("black", "white"):  # Gloss and shade measure as gray.
+        if len(parts_by_word.get(word, ())) >= MOSTLY:
+            parts_by_word.pop("gray", None)
     groups = sorted(parts_by_word.items(), key=lambda group: -len(group[1]))
     phrases = [f"{word} on the {get_text_list(list(parts), 'and')}" for word, parts in groups]
-    if not groups or len(groups[0][1]) < 4:
+    if not groups or len(groups[0][1]) < MOSTLY:
         return _listed(phrases[:4])
     return ", with ".join(filter(None, (f"mostly {groups[0][0]}", _listed(phrases[1:]))))
 

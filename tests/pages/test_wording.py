@@ -50,6 +50,12 @@ def test_a_description_is_composed_from_colours_range_and_look_alikes():
     )
 
 
+def test_the_gloss_on_a_black_bird_is_not_called_gray():
+    colours = dict.fromkeys(("crown", "wing", "breast", "belly"), BLACK) | {"back": "#666666"}
+    crow = Species(common_name="Crow", family="Corvidae")
+    assert compose(crow, [Plate(kind="composite", colours=colours)], "", []).endswith("black.")
+
+
 def test_a_borrowed_outline_lends_no_colours():
     outline = Plate(kind="outline", colours={"crown": WHITE})
     assert "white" not in compose(Species(common_name="Rail", family="Rallidae"), [outline], "", [])
