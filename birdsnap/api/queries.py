@@ -22,7 +22,7 @@ class ListQuery(PlaceQuery):
     order = serializers.ChoiceField(
         list(ORDERS.items()),
         required=False,
-        help_text="By default: best match with `q`, else frequency with a place, else the checklist's.",
+        help_text="By default: best match for `q`, else frequency at a place, else taxonomic.",
     )
 
     def validate_set(self, slug: str) -> str:

@@ -1,6 +1,6 @@
 """A few sentences on a species from what the guide has measured, until it has a written text."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,14 +10,7 @@ from fieldmarks.models import LookAlike, Plate
 from ml_core.colours import colour_word
 from species.models import Species
 
-DESCRIBED_PARTS = {
-    "crown": "crown",
-    "back": "back",
-    "breast": "breast",
-    "belly": "belly",
-    "wing": "wings",
-    "tail": "tail",
-}
+BODY_PARTS = ("back", "breast", "wing", "belly", "crown")
 MOSTLY = 4
 
 _word_for = lru_cache(maxsize=16_384)(colour_word)
@@ -31,11 +24,11 @@ def compose(
     coloured = [
         (plate.plumage, words)
         for plate in plates[:2]
-        if plate.kind != Plate.Kind.OUTLINE and (words := _colouring(plate.colours))
+        if plate.kind == Plate.Kind.COMPOSITE and (words := _colouring(plate.colours))
     ]
     for index, (plumage, words) in enumerate(coloured):
-        unnamed = "Another plumage" if index else "One plumage" if len(coloured) > 1 else "It"
-        sentences.append(f"{f'The {plumage.lower()}' if plumage else unnamed} is {words}.")
+        pictured = plumage.lower() or ("other plumage" if index else "bird")
+        sentences.append(f"The {pictured} on our plate is mostly {words}.")
     if range_words:
         sentences.append(f"It {range_words[0].lower()}{range_words[1:].rstrip('.')}.")
     if alike := [f"the {one.other.common_name}" for one in look_alikes[:2] if not one.by_kinship]:
@@ -44,21 +37,11 @@ def compose(
 
 
 def _colouring(colours: dict[str, str]) -> str:
-    """Such as “mostly red, with black on the throat”."""
-    parts_by_word = defaultdict(list)
-    for part, label in DESCRIBED_PARTS.items():
-        if part in colours:
-            parts_by_word[_word_for(colours[part])].append(label)
-    for word in ("black", "white"):  # Gloss and shade measure as gray.
-        if len(parts_by_word.get(word, ())) >= MOSTLY:
-            parts_by_word.pop("gray", None)
-    groups = sorted(parts_by_word.items(), key=lambda group: -len(group[1]))
-    phrases = [f"{word} on the {get_text_list(list(parts), 'and')}" for word, parts in groups]
-    if not groups or len(groups[0][1]) < MOSTLY:
-        return _listed(phrases[:4])
-    return ", with ".join(filter(None, (f"mostly {groups[0][0]}", _listed(phrases[1:]))))
-
-
-def _listed(phrases: list[str]) -> str:
-    """Always with a comma before the last, since each phrase may hold an “and” of its own."""
-    return ", and ".join(filter(None, (", ".join(phrases[:-1]), *phrases[-1:])))
+    """Such as “red” or “gray, black and orange”. One part's colour is too unsure to state."""
+    counts = Counter(_word_for(colours[part]) for part in BODY_PARTS if part in colours)
+    if max(counts["black"], counts["white"]) >= MOSTLY - 1:
+        del counts["gray"]  # Gloss and shade measure as gray.
+    commonest = counts.most_common(3)
+    if commonest and commonest[0][1] >= MOSTLY:
+        return commonest[0][0]
+    return str(get_text_list([word for word, _ in commonest], "and"))

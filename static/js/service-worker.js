@@ -75,6 +75,9 @@ addEventListener("message", (event) => {
 addEventListener("fetch", (event) => {
   const { method, url, mode } = event.request;
   if (method !== "GET") return;
+  const { pathname, searchParams } = new URL(url);
+  // Kept pages name the place, so forgetting it must forget them.
+  if (pathname === SITE.setPlace && !searchParams.has("lat")) event.waitUntil(caches.delete(VISITED));
   if (mayKeep(url)) event.respondWith(respond(event));
   else if (mode === "navigate" && !navigator.onLine) event.respondWith(kept(SITE.offline));
 });

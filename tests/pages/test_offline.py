@@ -38,6 +38,17 @@ def test_the_list_and_visited_pages_open_offline(site, open_browser, screen):
     page.problems[:] = [problem for problem in page.problems if "net::ERR_" not in problem]
 
 
+def test_forgetting_the_place_drops_the_pages_that_name_it(site, open_browser):
+    page = open_browser(site.url, service_workers="allow")
+    address = "/species/blue-jay/?lat=42.44&lon=-76.5"
+    page.goto("/place/set/?lat=42.44&lon=-76.5&next=/species/blue-jay/")
+    wait_until(lambda: is_kept(page, address))
+    page.goto("/place/")
+    page.get_by_role("link", name="Forget it").click()
+    expect(page.locator(".empty")).to_be_visible()
+    wait_until(lambda: not is_kept(page, address))
+
+
 def test_chromium_finds_the_site_installable(site, open_browser):
     page = open_browser(site.url, service_workers="allow")
     page.goto("/offline/")

@@ -134,7 +134,7 @@ def test_a_species_page_is_kept_only_until_the_database_changes(client):
 def test_a_written_description_replaces_the_composed_one(client):
     species = make_species("ruby")
     make_plate(species, colours=dict.fromkeys(("crown", "back", "breast", "belly"), "#cc2222"))
-    assert "It is mostly red." in client.get(species.get_absolute_url()).text
+    assert "is mostly red." in client.get(species.get_absolute_url()).text
     Species.objects.update(description="A finch.", description_credit="Wikipedia")
     page = client.get(species.get_absolute_url()).text
     assert "mostly red" not in page

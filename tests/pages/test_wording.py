@@ -45,8 +45,8 @@ def test_a_description_is_composed_from_colours_range_and_look_alikes():
         LookAlike(other=Species(common_name="Unphotographed Finch"), distance=None),
     ]
     assert compose(species, plates, "Breeds in Alaska.", alike) == (
-        "The Ruby Finch belongs to the Finches (Fringillidae). The male is mostly red, with black "
-        "on the wings. It breeds in Alaska. It looks most like the Rose Finch."
+        "The Ruby Finch belongs to the Finches (Fringillidae). The male on our plate is mostly "
+        "red. It breeds in Alaska. It looks most like the Rose Finch."
     )
 
 
@@ -56,6 +56,7 @@ def test_the_gloss_on_a_black_bird_is_not_called_gray():
     assert compose(crow, [Plate(kind="composite", colours=colours)], "", []).endswith("black.")
 
 
-def test_a_borrowed_outline_lends_no_colours():
-    outline = Plate(kind="outline", colours={"crown": WHITE})
+@pytest.mark.parametrize("kind", ["sketch", "outline"])
+def test_a_plate_from_too_few_photos_lends_no_colours(kind):
+    outline = Plate(kind=kind, colours={"crown": WHITE})
     assert "white" not in compose(Species(common_name="Rail", family="Rallidae"), [outline], "", [])

@@ -16,7 +16,7 @@ CLASSIC_PAIRS = (
     ("kenwar", "canwar"),
     ("gowwar", "chswar"),
     ("rewbla", "amecro"),
-    ("indbun", "blugrb1"),
+    ("sumtan", "scatan"),
     ("bohwax", "cedwax"),
     ("balori", "orcori"),
 )

@@ -60,6 +60,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
         "shell": [reverse("home"), reverse("wheel"), reverse("offline"), *files],
         "offline": reverse("offline"),
         "placeholder": static("icons/no-picture.svg"),
+        "setPlace": reverse("set-place"),
         "private": NEVER_KEPT,
     }
     worker = json.dumps(static("js/service-worker.js"))

@@ -59,7 +59,7 @@ export class Card {
     const response = await fetch(`${this.data.api}${species.code}/`).catch(() => null);
     const details = response?.ok && (await response.json());
     if (!details || species !== this.species) return;
-    this.onLookAlikes(details.similar.map(({ code }) => code));
+    this.onLookAlikes(details.similar.filter(({ distance }) => distance !== null).map(({ code }) => code));
     this.recordings = details.recordings;
     const photos = details.photos.slice(0, 5).map((photo) => ({ ...photo, url: photo.thumbnail_url, kind: "photo" }));
     const plates = details.plates.filter(({ kind }) => kind === "composite" || !photos.length);
