@@ -15,7 +15,7 @@ _PLUMAGES = {
     "eclipse": r"eclipse",
     **{f"{shade} morph": f"{shade} morph" for shade in ("light", "dark", "white", "blue", "red")},
 }
-_ALTERNATIVES = re.compile(r"[/,]|\bor\b|(?<=female)(?=[ijne])|(?<=[tg])(?=imm|juv)")
+_ALTERNATIVES = re.compile(r"/|\bor\b|(?<=female)(?=[ijne])|(?<=[tg])(?=imm|juv)")
 
 
 class Appearance(TypedDict):
@@ -31,7 +31,8 @@ def read_appearance(label: str) -> Appearance:
     the plumage “female or juvenile”.
     """
     text = re.sub(r"[\s_-]+", " ", label.lower())
-    looks = [look for part in _ALTERNATIVES.split(text) if any(look := _look(part))]
+    subject = re.split(r"\bwith\b", text)[0]
+    looks = [look for part in _ALTERNATIVES.split(subject) for look in _looks(part) if any(look)]
     if not looks:
         return Appearance(sex="", age="", plumage="")
     if len(set(looks)) == 1:
@@ -39,6 +40,13 @@ def read_appearance(label: str) -> Appearance:
         return Appearance(sex=sex, age=age, plumage=plumage)
     either = " or ".join(" ".join(filter(None, reversed(look))) for look in looks)
     return Appearance(sex="", age="", plumage=either)
+
+
+def _looks(text: str) -> list[tuple[str, str, str]]:
+    """“Adult, male” is one look, but “adult, immature” is two."""
+    looks = [_look(part) for part in text.split(",")]
+    disagree = any(len(set(field) - {""}) > 1 for field in zip(*looks, strict=True))
+    return looks if disagree else [_look(text)]
 
 
 def _look(text: str) -> tuple[str, str, str]:
