@@ -36,12 +36,13 @@ def read_files(
     """Every header is checked before any file is read."""
     tables = [table for path in paths for table in tables_in(path)]
     samplings = [table for table in tables if table.layout is SAMPLING]
-    pairs = [(table, _sampling_of(table, samplings)) for table in tables if table not in samplings]
+    pairs = [(table, _sampling_of(table, tables)) for table in tables if table not in samplings]
     for sampling in samplings:
         if all(sampling is not paired for _, paired in pairs):
             raise UnreadableSightings(
                 f"{sampling.name} lists checklists but no birds. Import it together with the "
-                "eBird Basic Dataset file that it belongs to."
+                "eBird Basic Dataset file that it belongs to. Among several, NAME_sampling.txt "
+                "belongs to NAME.txt."
             )
     taxa, readings = Taxa(names, baseline), []
     for table, sampling_file in pairs:
@@ -51,10 +52,11 @@ def read_files(
     return readings
 
 
-def _sampling_of(table: Table, samplings: list[Table]) -> Table | None:
+def _sampling_of(table: Table, tables: list[Table]) -> Table | None:
     if table.layout is not EBD:
         return None
-    if len(samplings) == 1:
+    samplings = [each for each in tables if each.layout is SAMPLING]
+    if len(samplings) == 1 and sum(each.layout is EBD for each in tables) == 1:
         return samplings[0]
     stem = f"{PurePath(table.name).stem}_sampling"
     return next((each for each in samplings if PurePath(each.name).stem == stem), None)

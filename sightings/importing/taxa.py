@@ -37,6 +37,9 @@ class Taxa:
         if _LOOSE.search(scientific or common):
             return NOT_A_SPECIES
         by_science, by_common = self._lookup(scientific), self._lookup(common)
+        taxon = None if by_common else find_taxon(common)
+        if taxon and taxon == find_taxon(scientific) and taxon.code not in by_science:
+            return NOT_IN_GUIDE  # The half of a split that kept the scientific name.
         both = tuple(code for code in by_science if code in by_common)
         if found := both or by_science or by_common:
             return found

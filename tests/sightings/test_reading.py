@@ -180,6 +180,15 @@ def test_the_basic_dataset_s_traps(read, tmp_path):
         read(sampling)
 
 
+def test_a_sampling_file_goes_only_with_its_own_dataset(baseline, tmp_path):
+    row = "species,Cyanocitta cristata,,1,42.3,-72.3,2021-06-11,S1,1,,1,"
+    files = [tabs(tmp_path / name, EBD, row) for name in ("NY.txt", "MA.txt")]
+    header = "LATITUDE,LONGITUDE,OBSERVATION DATE,SAMPLING EVENT IDENTIFIER,ALL SPECIES REPORTED"
+    files.append(tabs(tmp_path / "NY_sampling.txt", header, "42.3,-72.3,2021-06-11,S1,1"))
+    readings = read_files(files, starter_names(), baseline)
+    assert {each.name: each.binned.checklists for each in readings} == {"NY.txt": 1, "MA.txt": 0}
+
+
 def test_gbif_absences_and_made_up_new_year_s_days_are_left_out(read, tmp_path):
     file = tabs(
         tmp_path / "0001.csv",
@@ -216,6 +225,12 @@ def test_a_name_from_before_a_split_goes_by_place(read, tmp_path):
         ("Oreoscoptes montanus (J.K.Townsend, 1837)", "", ("sagthr",)),
         ("Cyanocitta cristata Linnaeus, 1758", "", ("blujay",)),
         ("Vireo gilvus", "Eastern Warbling Vireo", ("eawvir1",)),
+        ("Setophaga petechia", "Mangrove Yellow Warbler", "species not in the guide"),
+        ("Larus argentatus", "European Herring Gull", "species not in the guide"),
+        ("Circus cyaneus", "Hen Harrier", "species not in the guide"),
+        ("Circus cyaneus", "Northern Harrier", ("norhar2",)),
+        ("Larus argentatus", "Herring Gull", ("amhgul1",)),
+        ("Larus argentatus", "", ("amhgul1",)),
         ("Columba livia (Feral Pigeon)", "", ("rocpig",)),
         ("Anas platyrhynchos (Domestic type)", "", "captive, domestic or escaped"),
         ("Anas platyrhynchos x rubripes", "", "not identified to species"),
