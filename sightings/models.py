@@ -124,3 +124,15 @@ class RangeMap(models.Model):
     @property
     def frame(self) -> Frame:
         return Frame(*self.drawing["frame"])
+
+
+class OfferedSet(models.Model):
+    """A derived set that this site has been given, whether or not it has kept it."""
+
+    slug = models.SlugField(primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.slug

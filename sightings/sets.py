@@ -7,7 +7,7 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.ranges import RangeAtlas
 from ml_core.ranges.levels import reports
-from sightings.models import Source
+from sightings.models import OfferedSet, Source
 from species.models import SpeciesSet
 
 NAMES = {"eastern": "Eastern", "western": "Western", "backyard": "Backyard"}
@@ -48,9 +48,12 @@ def derive_sets(atlas: RangeAtlas) -> dict[str, list[str]]:
 
 
 def offer_sets(sets: dict[str, list[str]]) -> None:
+    """Each is made once, so one that a curator has deleted or moved does not come back."""
     for position, (slug, name) in enumerate(NAMES.items()):
-        if sets.get(slug) or SpeciesSet.objects.filter(slug=slug).exists():
+        is_new = sets.get(slug) and not OfferedSet.objects.filter(slug=slug).exists()
+        if is_new or SpeciesSet.objects.filter(slug=slug).exists():
             SpeciesSet.objects.offer(slug, name, sets.get(slug, []), position)
+            OfferedSet.objects.get_or_create(slug=slug)
 
 
 def _reports_by_side(atlas: RangeAtlas) -> Floats:
