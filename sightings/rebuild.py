@@ -44,7 +44,7 @@ def blended(
     """A temporary atlas. Sources that the baseline was itself made from are left out."""
     inherited = baseline.provenance.get("sources", [])
     digests = {source["fingerprint"]["digest"] for source in inherited}
-    sources = [each for each in sources if each.source.fingerprint["digest"] not in digests]
+    sources = [each for each in sources if each.public_fingerprint["digest"] not in digests]
     sources.sort(key=lambda each: each.source.fingerprint["digest"])
     retired = RetiredCode.objects.exclude(merged_into=None)
     experts = (

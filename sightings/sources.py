@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from ml_core.ranges.counts import CubeCounts
 from ml_core.ranges.surveys import Survey
+from sightings.importing.fingerprints import LARGE, public_digest
 from sightings.models import Counts, Source
 from species.models import Species
 
@@ -51,5 +52,14 @@ class LoadedSource:
             "tally": {
                 code: n for code, n in sorted(self.source.tally.items()) if code in self.scope
             },
-            "fingerprint": dict(sorted(self.source.fingerprint.items())),
+            "fingerprint": self.public_fingerprint,
         }
+
+    @property
+    def public_fingerprint(self) -> dict[str, Any]:
+        """Each mark gives away a sighting to whoever tries, so only a large survey's may leave."""
+        source = self.source
+        if source.accepted >= LARGE and source.kind != Source.Kind.GENERAL:
+            return dict(sorted(source.fingerprint.items()))
+        digest = public_digest(source.fingerprint, source.accepted)
+        return {"digest": digest, "last_day": 0, "limit": 0, "marks": []}

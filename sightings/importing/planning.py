@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
-from sightings.importing.fingerprints import Fingerprint, share_within
+from sightings.importing.fingerprints import (
+    Fingerprint,
+    comparable_marks,
+    public_digest,
+    share_within,
+)
 from sightings.importing.reading import Reading
 from sightings.models import Source
 from sightings.sources import LoadedSource
@@ -14,7 +19,7 @@ SAME_RECORDS = 0.95
 NEWER_EXPORT = 0.8
 """A file replaces a source of its format if it holds this much of it..."""
 NEWER_NAMESAKE = 0.5
-"""...or if it has the same name, and either holds this much of the other."""
+"""...or if it has the same name, and holds this much of it."""
 WORTH_A_WARNING = 0.2
 SURVEY_DEGREES = 100
 """Spread over this many squares of a degree, an unusual mix of species is the method's doing."""
@@ -48,8 +53,10 @@ class Plan:
         if not reading.binned.accepted:
             return Outcome(reading.name, "empty", "It has no sighting that the guide can use.")
         fingerprint = reading.binned.fingerprint
+        digest = public_digest(fingerprint, reading.binned.accepted)
         for source in self._inherited:
-            if share_within(fingerprint, source["fingerprint"]) >= SAME_RECORDS:
+            known = source["fingerprint"]
+            if digest == known["digest"] or share_within(fingerprint, known) >= SAME_RECORDS:
                 message = f"The guide's ranges already include these: {source['credit']}."
                 return Outcome(reading.name, "unchanged", message)
 
@@ -57,8 +64,7 @@ class Plan:
         for each in self.sources:
             relation = _relation(reading, choices, each.source)
             if relation == "held":
-                message = f"The source “{each.source}” already has these sightings."
-                return Outcome(reading.name, "unchanged", message)
+                return Outcome(reading.name, "unchanged", _held_message(fingerprint, each.source))
             if relation == "newer":
                 older.append(each)
         self.sources = [each for each in self.sources if all(each is not old for old in older)]
@@ -69,7 +75,8 @@ class Plan:
         self.changed = True
         if older:
             names = "”, “".join(each.source.name for each in older)
-            return Outcome(reading.name, "replaced", f"It replaces “{names}”.{cautions}")
+            losses = "".join(_loss_message(fingerprint, each.source) for each in older)
+            return Outcome(reading.name, "replaced", f"It replaces “{names}”.{losses}{cautions}")
         return Outcome(reading.name, "added", f"It is the new source “{new.source}”.{cautions}")
 
     def save(self) -> None:
@@ -113,6 +120,13 @@ class Plan:
         for name, fingerprint in others:
             if (share := _overlap(new.source.fingerprint, fingerprint)) >= WORTH_A_WARNING:
                 cautions += f" It overlaps “{name}” by about {share:.0%}; those count twice."
+        for each in self.sources:
+            pair = (new.source.fingerprint, each.source.fingerprint)
+            if not comparable_marks(*pair) or not comparable_marks(*reversed(pair)):
+                cautions += (
+                    f" It differs too much in size from “{each.source}” to be compared with it;"
+                    " any sightings that they share count twice."
+                )
         if len(new.scope) == 1 and not new.source.checklists:
             cautions += (
                 " With one species and no sampling file, it can only show where that occurs."
@@ -133,13 +147,37 @@ def _relation(reading: Reading, choices: Choices, source: Source) -> Literal["he
         return "newer"
     if reading.layout.name != source.layout:
         return ""
-    is_subset = share_within(new, old) >= SAME_RECORDS
-    if is_subset and new["last_day"] < old["last_day"]:
+    known, kept = share_within(new, old), share_within(old, new)
+    is_subset = known >= SAME_RECORDS
+    is_older = new["last_day"] < old["last_day"] and kept <= known
+    is_excerpt = new["last_day"] == old["last_day"] and kept < SAME_RECORDS
+    if is_subset and (is_older or is_excerpt):
         return "held"
-    is_namesake = reading.name == source.name and _overlap(new, old) >= NEWER_NAMESAKE
-    if is_namesake or share_within(old, new) >= NEWER_EXPORT:
+    if kept >= (NEWER_NAMESAKE if reading.name == source.name else NEWER_EXPORT):
         return "newer"
     return "held" if is_subset else ""
+
+
+def _held_message(new: Fingerprint, source: Source) -> str:
+    if new["digest"] == source.fingerprint["digest"]:
+        return f"The source “{source}” already has these sightings."
+    unknown = 1 - share_within(new, source.fingerprint)
+    rest = f", but for about {_percent(unknown)}" if unknown else ""
+    return (
+        f"The source “{source}” already has these sightings{rest}. "
+        "To replace it with this file, give its name when importing."
+    )
+
+
+def _loss_message(new: Fingerprint, source: Source) -> str:
+    lost = 1 - share_within(source.fingerprint, new)
+    if not lost or not comparable_marks(source.fingerprint, new):
+        return ""
+    return f" About {_percent(lost)} of “{source}” is not in this file, and is dropped."
+
+
+def _percent(share: float) -> str:
+    return f"{max(share, 0.01):.0%}"
 
 
 def _overlap(one: Fingerprint, other: Fingerprint) -> float:

@@ -8,12 +8,14 @@ from django.core.management import CommandError, call_command
 
 from sightings import guide
 from sightings.atlases import active_atlas, atlas_of_guide
+from sightings.importing import fingerprints
 from sightings.importing.planning import Choices
 from sightings.jobs import import_files
 from sightings.local import birds_at
 from sightings.maps import current_map
 from sightings.models import Counts, RangeMap, Source
 from sightings.rebuild import rebuild_ranges
+from sightings.sources import LoadedSource
 from species.models import SpeciesSet
 from tests.sightings.world import HOME, JUNE, outings, write_table
 
@@ -87,6 +89,55 @@ def test_another_person_s_file_of_the_same_name_is_another_source(birds, tmp_pat
 
     add(tmp_path / "other.csv", outings([2010]), name="birds.csv (2)")
     assert held() == {"birds.csv": 60, "birds.csv (2)": 60}
+
+
+@pytest.mark.parametrize("rows", [slice(-12, None), slice(None, None, 3), slice(18, None)], ids=str)
+def test_an_excerpt_of_the_same_name_does_not_replace_the_whole(birds, tmp_path, rows):
+    add(tmp_path / "a.csv", outings([2020, 2021]))
+    assert add(tmp_path / "a.csv", outings([2020, 2021])[rows]).result == "unchanged"
+    assert held() == {"a.csv": 120}
+
+
+def test_a_replacement_says_how_much_it_drops(birds, tmp_path):
+    add(tmp_path / "a.csv", outings([2020]))
+    outcome = add(tmp_path / "b.csv", outings([2020, 2021])[6:])
+    assert "About 10% of “a.csv” is not in this file" in outcome.message
+
+
+def test_a_newer_export_may_have_lost_its_latest_day(birds, tmp_path):
+    rows = outings([2019, 2020, 2021])
+    add(tmp_path / "a.csv", rows)
+    assert add(tmp_path / "a.csv", rows[:-3] + outings([2018])[:6]).result == "replaced"
+
+
+def test_files_too_unlike_in_size_to_compare_are_pointed_out(birds, tmp_path, monkeypatch):
+    monkeypatch.setattr(fingerprints, "SIZE", 8)
+    add(tmp_path / "a.csv", outings(range(2000, 2020)))
+    assert "count twice" in add(tmp_path / "b.csv", outings([2000])[:6]).message
+
+
+def test_shared_ranges_hold_nothing_from_which_to_work_out_a_sighting(birds, tmp_path, settings):
+    run("import_sightings", write_table(tmp_path / "a.csv", [("Barred Owl", *HOME, JUNE)]))
+    [shared] = [each["fingerprint"] for each in active_atlas().provenance["sources"]]
+    assert (shared["marks"], shared["last_day"]) == ([], 0)
+
+    loaded = LoadedSource.load(Source.objects.get())
+    settings.SECRET_KEY = "another site's"
+    assert loaded.public_fingerprint["digest"] != shared["digest"]
+    loaded.source.accepted = fingerprints.LARGE
+    assert loaded.public_fingerprint["marks"] == []
+    loaded.source.kind = Source.Kind.SURVEY
+    assert loaded.public_fingerprint == loaded.source.fingerprint
+
+
+def test_a_set_that_was_deleted_or_moved_does_not_come_back(birds):
+    rebuild_ranges()
+    SpeciesSet.objects.filter(slug="eastern").update(slug="ours")
+    rebuild_ranges()
+    assert SpeciesSet.objects.get().slug == "ours"
+    SpeciesSet.objects.all().delete()
+    rebuild_ranges()
+    assert not SpeciesSet.objects.exists()
 
 
 def test_a_partial_overlap_is_pointed_out(birds, tmp_path):
