@@ -16,10 +16,13 @@ def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def store_photo(content: bytes, **fields: Any) -> ReferencePhoto:
-    """Store the file and give its row, not yet saved. Only the photo's header is read."""
+def store_photo(content: bytes, digest: str = "", **fields: Any) -> ReferencePhoto:
+    """Store the file and give its row, not yet saved. Only the photo's header is read.
+
+    A re-encoded copy comes with the ``digest`` of its original, by which releases know it.
+    """
     opened = open_photo(content)
-    digest = digest_of(content)
+    digest = digest or digest_of(content)
     name = f"photos/{digest[:2]}/{digest}"
     if default_storage.exists(name) and default_storage.size(name) != len(content):
         default_storage.delete(name)  # Left by an interrupted write.

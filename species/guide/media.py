@@ -1,6 +1,7 @@
 """Reference photos and recordings, which travel only when asked for: they are other people's."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from django.core.files.base import ContentFile
 from django.db.models.fields.files import FieldFile
 
+from ml_core.imaging import UnreadablePhoto
 from species.models import Recording, ReferencePhoto, Species
 from species.models.credit import web_link
 from species.photo_store import digest_of, store_photo
@@ -24,8 +26,8 @@ def export_part(folder: Path) -> None:
     photos = ReferencePhoto.objects.accepted().select_related("species").defer("descriptor")
     recordings = Recording.objects.select_related("species")
     tables = {
-        "photos": [_row(one, one.image, _PHOTO_COLUMNS, folder) for one in photos.iterator()],
-        "recordings": [_row(one, one.audio, _RECORDING_COLUMNS, folder) for one in recordings],
+        "photos": [_export_photo(one, folder) for one in photos.iterator()],
+        "recordings": [_export_recording(one, folder) for one in recordings],
     }
     for name, rows in tables.items():
         (folder / f"{name}.json").write_text(json.dumps(rows))
@@ -35,8 +37,10 @@ def load_part(folder: Path) -> None:
     digests = set(ReferencePhoto.objects.values_list("digest", flat=True))
     led = set(ReferencePhoto.objects.filter(is_lead=True).values_list("species", flat=True))
     for file, fields in _rows(folder, "photos", _PHOTO_COLUMNS):
-        if (digest := digest_of(content := file.read_bytes())) not in digests:
-            photo = store_photo(content, **fields)
+        if not re.fullmatch(r"[0-9a-f]{64}", digest := file.stem):
+            raise ValueError(f"{file.name} is not named by a digest")
+        if digest not in digests:
+            photo = store_photo(file.read_bytes(), digest, **fields)
             photo.is_lead = photo.is_lead and photo.species_id not in led
             photo.clean_fields(exclude=["species"])
             photo.save()
@@ -51,12 +55,25 @@ def load_part(folder: Path) -> None:
             recording.save()
 
 
-def _row(
-    one: ReferencePhoto | Recording, stored: FieldFile, columns: tuple[str, ...], folder: Path
-) -> dict[str, Any]:
-    content = _content(stored)
-    name = digest_of(content) + PurePath(str(stored.name)).suffix
+def _export_photo(photo: ReferencePhoto, folder: Path) -> dict[str, Any]:
+    """Without the camera's metadata, and at full size, so that its box and parts still fit."""
+    name = f"{photo.digest}.jpg"
+    try:
+        content = photo.open_photo().to_jpeg(max(photo.width, photo.height), quality=95)
+    except UnreadablePhoto as error:
+        raise UnreadablePhoto(f"{photo} cannot be exported. {error}") from None
     (folder / name).write_bytes(content)
+    return _row(photo, name, _PHOTO_COLUMNS)
+
+
+def _export_recording(recording: Recording, folder: Path) -> dict[str, Any]:
+    content = _content(recording.audio)
+    name = digest_of(content) + PurePath(str(recording.audio.name)).suffix
+    (folder / name).write_bytes(content)
+    return _row(recording, name, _RECORDING_COLUMNS)
+
+
+def _row(one: ReferencePhoto | Recording, name: str, columns: tuple[str, ...]) -> dict[str, Any]:
     return {
         "species": one.species.code,
         "file": name,

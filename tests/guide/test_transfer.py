@@ -1,8 +1,10 @@
 import shutil
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
+from PIL import ExifTags, Image
 
 from species import releases
 from species.membership import merge_species
@@ -60,6 +62,30 @@ def test_photos_stay_at_home_unless_asked_for(tmp_path):
     call_command("export_guide", tmp_path)
     assert (tmp_path / "species/species.json").is_file()
     assert all(path.read_bytes() != content for path in filter(Path.is_file, tmp_path.rglob("*")))
+
+
+def test_a_photo_travels_without_its_place_and_is_still_the_same_photo(tmp_path):
+    exif = Image.Exif()
+    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitude: (42, 24, 36)}
+    exif[ExifTags.Base.Orientation] = 6
+    Image.new("RGB", (96, 64)).save(file := BytesIO(), "JPEG", exif=exif)
+    digest = make_photo(make_species(), file.getvalue()).digest
+
+    call_command("export_guide", tmp_path / "guide", with_media=True)
+
+    (copy,) = (path for path in (tmp_path / "guide/media").iterdir() if path.suffix != ".json")
+    with Image.open(copy) as image:
+        assert (dict(image.getexif()), image.size) == ({}, (64, 96))
+    ReferencePhoto.objects.all().delete()
+    call_command("import_guide", tmp_path / "guide")
+    assert ReferencePhoto.objects.get().digest == digest
+
+
+def test_a_damaged_photo_is_named(tmp_path):
+    photo = make_photo()
+    Path(photo.image.path).write_text("Not a photo.")
+    with pytest.raises(CommandError, match=f"Photo {photo.pk} of"):
+        call_command("export_guide", tmp_path / "guide", with_media=True)
 
 
 def test_a_folder_in_use_is_neither_overwritten_nor_taken_for_a_guide(tmp_path):

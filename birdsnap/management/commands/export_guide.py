@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from birdsnap.guide.transfer import GuideError, export_guide
+from ml_core.imaging import UnreadablePhoto
 from ml_core.progress import progress_bars
 from ml_core.release import DamagedRelease
 
@@ -17,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--with-media",
             action="store_true",
-            help="also the reference photos and recordings, as they are, with any camera data",
+            help="also the recordings, and the reference photos without their camera data",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -25,6 +26,6 @@ class Command(BaseCommand):
         try:
             with progress_bars() as progress:
                 export_guide(folder, with_media=options["with_media"], progress=progress)
-        except (GuideError, DamagedRelease) as error:
+        except (GuideError, DamagedRelease, UnreadablePhoto) as error:
             raise CommandError(error) from None
         self.stdout.write(f"The guide is in {folder}.")
