@@ -5,8 +5,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryDirectory
+from shutil import copyfileobj, rmtree
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -59,9 +58,9 @@ def run(job_id: int) -> None:
             return
         job = Job.objects.get(pk=job_id)
         try:
-            with TemporaryDirectory(dir=settings.BIRDSNAP_HOME, prefix="job-") as scratch:
-                paths = [_local_copy(name, Path(scratch)) for name in job.files]
-                lines = WORK[job.kind](paths, _Reporter(job), **job.options)
+            _scratch(job).mkdir(mode=0o700, exist_ok=True)
+            paths = [_local_copy(name, _scratch(job)) for name in job.files]
+            lines = WORK[job.kind](paths, _Reporter(job), **job.options)
         except _Stopped:
             _end(job, Job.State.STOPPED)
         except JobFailed as failure:
@@ -132,6 +131,11 @@ def _send(job_id: int) -> None:
         run_job.delay(job_id)
 
 
+def _scratch(job: Job) -> Path:
+    """Named by the job, so that ``tend`` can delete the uploads that a dead worker left in it."""
+    return Path(settings.BIRDSNAP_HOME, f"job-{job.pk}")
+
+
 def _local_copy(name: str, scratch: Path) -> Path:
     path = scratch / name
     path.parent.mkdir(parents=True)
@@ -141,6 +145,7 @@ def _local_copy(name: str, scratch: Path) -> Path:
 
 
 def _end(job: Job, state: str, report: Iterable[str] = (), error: str = "") -> None:
+    rmtree(_scratch(job), ignore_errors=True)
     Job.objects.filter(pk=job.pk).update(
         state=state,
         report="\n".join(report).replace("\0", ""),

@@ -1,5 +1,6 @@
 """The stages of `train`."""
 
+import logging
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,6 +34,8 @@ from ml_core.release import (
 from species import releases
 from species.locks import try_lock
 
+logger = logging.getLogger(__name__)
+
 
 def train_release(
     force: bool = False, progress: Progress = silent, no_bird_folder: Path | None = None
@@ -49,7 +52,15 @@ def train_release(
         with TemporaryDirectory() as scratch:
             report = make_release(Path(scratch), force, no_bird_folder, progress)
         if report.is_active:
-            rebuild(progress)
+            try:
+                rebuild(progress)
+            except Exception as error:
+                logger.exception("The guide could not follow release %s", report.release)
+                raise TrainingError(
+                    f"Release {report.release} is active and is naming birds, but its look-alikes, "
+                    "plates and field marks are not all made. Train again to finish them. "
+                    f"The cause: {str(error) or type(error).__name__}"
+                ) from error
     return report
 
 

@@ -9,9 +9,13 @@ from django.urls import reverse
 
 from birdsnap.curation import jobs, work
 from birdsnap.models import Job
+from birdsnap.training import TrainingReport
+from sightings.models import RangeMap, Source
 from species.models import ReferencePhoto
 from species.signals import job_requested
 from tests.factories import picture_bytes
+from tests.sightings.conftest import birds  # noqa: F401
+from tests.sightings.world import outings, write_table
 
 pytestmark = pytest.mark.django_db
 
@@ -33,6 +37,40 @@ def test_a_zip_of_photos_is_imported_and_then_deleted(curator):
     assert ReferencePhoto.objects.get().source == "Trip"
     (folder,), _ = default_storage.listdir("jobs")
     assert default_storage.listdir(f"jobs/{folder}") == ([], [])
+
+
+@pytest.mark.usefixtures("birds")
+def test_sightings_are_imported_and_mapped(curator, tmp_path, settings):
+    with write_table(tmp_path / "june.csv", outings([2021])).open("rb") as file:
+        job, page = submit(curator, "sightings", uploads=[file], credit="The bird club")
+    assert job.state == "done"
+    assert "60 of 60 rows accepted" in page
+    assert Source.objects.values_list("name", "accepted").get() == ("june.csv", 60)
+    drawing = RangeMap.objects.get(species__code="paibun").drawing
+    assert drawing["observed"] == [["The bird club", 20]]
+    assert not list(settings.BIRDSNAP_HOME.rglob("june.csv"))
+
+
+def test_the_upload_of_a_killed_job_is_deleted(monkeypatch, settings):
+    def killed(paths, progress):
+        monkeypatch.setattr("shutil.rmtree", lambda *_, **__: None)
+        raise SystemExit
+
+    monkeypatch.setitem(work.WORK, "sightings", killed)
+    job = jobs.start("sightings", uploads=[SimpleUploadedFile("mine.csv", b"Exact places")])
+    with pytest.raises(SystemExit):
+        jobs.run(job.pk)
+    monkeypatch.undo()
+    jobs.tend()
+    assert not list(settings.BIRDSNAP_HOME.rglob("mine.csv"))
+
+
+def test_a_failure_after_activation_says_that_the_release_is_in_use(curator, monkeypatch):
+    monkeypatch.setattr("birdsnap.training.run.make_release", lambda *_: TrainingReport("r2"))
+    monkeypatch.setattr("fieldmarks.rebuild.rebuild", lambda _: 1 / 0)
+    job, page = submit(curator, "train")
+    assert job.state == "failed"
+    assert "Release r2 is active" in page and "division by zero" in page
 
 
 def test_a_bad_upload_fails_with_its_cause(curator):
