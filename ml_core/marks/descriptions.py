@@ -89,7 +89,7 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
         median: Floats = np.median(lab[samples.colours[sides[side] & (names == word)]], axis=0)
         return median
 
-    phrases = []
+    phrases, grounds = [], set()
     for side, share in enumerate(shares):
         word, ground = named[side], int((share * _SALIENCE).argmax())
         prefix = ""
@@ -100,6 +100,7 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
                 word = named[side] = ground
             elif ground not in _FOLIAGE:
                 prefix = f"{COLOUR_WORDS[ground]} with "
+                grounds.add(ground)
         phrases.append(prefix + shaded_word(COLOUR_WORDS[word], swatch(side, word)))
     swatches = [swatch(side, word) for side, word in enumerate(named)]
     gap = float(np.linalg.norm(swatches[0] - swatches[1]))
@@ -108,9 +109,11 @@ def _colours(part: str, samples: Samples, seen: Bools, is_first: Bools) -> Descr
 
     filled = shares[0][named[0]] + shares[1][named[1]]
     one, other = (np.sqrt(class_mean(nearly[word, samples.colours], seen)) for word in named)
+    # Against "black with red", "black" claims only that the red is missing.
+    measure = one * (named[0] not in grounds) - other * (named[1] not in grounds)
     return Description(
         phrases=(phrases[0], phrases[1]),
-        measure=one - other,
+        measure=measure,
         boldness=min(gap / 70, 1) * min(filled, 1),
         colours=tuple(COLOUR_WORDS[word] for word in named),
         swatches=tuple(to_hex(swatch) for swatch in swatches),

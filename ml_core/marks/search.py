@@ -38,6 +38,7 @@ LEAST_HELD_BY_BEST = 0.75
 LEAST_WORDS_MERIT = 0.72
 LEAST_HELD = 0.78
 LEAST_HELD_BOUND = 0.68
+VIVID = {"red", "orange", "yellow", "green", "blue", "purple", "pink"}
 
 
 @dataclass(eq=False)
@@ -87,22 +88,38 @@ class Search:
 
         kept: list[tuple[Finding, float]] = []
         for finding in ranking:
-            place = finding.placement
-            if finding.words_merit[EVERY_PHOTO] < LEAST_WORDS_MERIT or any(
-                place.part == better.placement.part
-                or place.tanimoto(better.placement) > MOST_OVERLAP
-                for better, _ in kept
-            ):
+            if len(kept) == MOST_MARKS or not (held := self._holds(finding, kept, rankings)):
                 continue
-            own = self._outcomes(finding, EVERY_PHOTO)
-            on_part = [[f for f in ranked if f.placement.part == place.part] for ranked in rankings]
-            held = min(self._nested_accuracy(on_part), float(accuracy(own, is_first)))
-            photos = 4 / (1 / np.bincount(is_first[~np.isnan(own)])).sum()
-            if held >= LEAST_HELD and lower_bound(held, photos) >= LEAST_HELD_BOUND:
-                kept.append((finding, held))
-            if len(kept) == MOST_MARKS:
-                break
+            # "Red" tells a birder more than "boldly marked" does of the same part.
+            vivid = (
+                (other, other_held)
+                for other in (ranking if finding.candidate.kind == "pattern" else ())
+                if other.placement.part == finding.placement.part
+                and VIVID.intersection(other.description.colours)
+                and (other_held := self._holds(other, kept, rankings))
+            )
+            kept.append(next(vivid, (finding, held)))
         return [self._mark(finding, held) for finding, held in kept]
+
+    def _holds(
+        self,
+        finding: Finding,
+        kept: Sequence[tuple[Finding, float]],
+        rankings: Sequence[list[Finding]],
+    ) -> float | None:
+        """How often it held, or None if it is unreliable or repeats a mark already kept."""
+        place, is_first = finding.placement, self.folds.is_first
+        if finding.words_merit[EVERY_PHOTO] < LEAST_WORDS_MERIT or any(
+            place.part == better.placement.part or place.tanimoto(better.placement) > MOST_OVERLAP
+            for better, _ in kept
+        ):
+            return None
+        own = self._outcomes(finding, EVERY_PHOTO)
+        on_part = [[f for f in ranked if f.placement.part == place.part] for ranked in rankings]
+        held = min(self._nested_accuracy(on_part), float(accuracy(own, is_first)))
+        photos = 4 / (1 / np.bincount(is_first[~np.isnan(own)])).sum()
+        reliable = held >= LEAST_HELD and lower_bound(held, photos) >= LEAST_HELD_BOUND
+        return held if reliable else None
 
     def _rank(self, merits: Floats, view: int) -> list[Finding]:
         """The best first: by the POOF and its words, and a little if bold and seldom hidden."""

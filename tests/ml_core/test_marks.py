@@ -56,6 +56,12 @@ def test_a_trial_is_right_on_new_birds_and_wrong_when_they_are_swapped(differing
     assert try_marks(first, training, test[::-1])[0].right == 0
 
 
+def test_a_patch_that_one_bird_lacks_is_named_by_its_colour():
+    patched, plain = drawn_specimens(ONE, body=BLACK, wing=RED), drawn_specimens(OTHER, body=BLACK)
+    mark = find_marks(patched, plain).marks[0]
+    assert (mark.part, mark.kind, mark.colours) == ("wing", "color", ("red", "black"))
+
+
 def test_streaks_are_a_pattern():
     marks = find_marks(drawn_specimens(ONE, streaks=True), drawn_specimens(OTHER)).marks
     assert (marks[0].part, marks[0].kind) == ("breast", "pattern")
