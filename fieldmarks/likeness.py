@@ -64,7 +64,12 @@ def rebuild_likeness(codes: Sequence[str], distances: Floats, photo_counts: dict
             ]
         )
         birds, among = [species[dated.leaves[row]] for row in sure], np.ix_(sure, sure)
-        pairs = alike_but_unrelated(unlikeness[among], parted[among], UNRELATED_PAIRS)
+        # Among all pairs the oldest split would win every place: a duck against anything.
+        near = np.zeros(unlikeness.shape, bool)
+        np.put_along_axis(near, nearest_species(unlikeness, LOOK_ALIKES), True, axis=1)
+        families = np.array([bird.family for bird in birds])
+        eligible = (near & near.T)[among] & (families[:, None] != families)
+        pairs = alike_but_unrelated(unlikeness[among], parted[among], eligible, UNRELATED_PAIRS)
         UnrelatedPair.objects.bulk_create(
             UnrelatedPair(
                 rank=rank,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ml_core.arrays import Floats
+from ml_core.arrays import Bools, Floats
 
 
 class Tree(NamedTuple):
@@ -119,14 +119,16 @@ def without_hubs(distances: Floats) -> Floats:
     return (angles + angles.T) / 2
 
 
-def alike_but_unrelated(visual: Floats, evolutionary: Floats, count: int) -> list[tuple[int, int]]:
-    """Table 5.1: pairs by the sum of their ranks in likeness and in distance of kinship.
+def alike_but_unrelated(
+    visual: Floats, evolutionary: Floats, eligible: Bools, count: int
+) -> list[tuple[int, int]]:
+    """Table 5.1: eligible pairs by the sum of their ranks in likeness and in distance of kinship.
 
     No species appears twice.
     """
     from scipy.stats import rankdata
 
-    firsts, seconds = np.triu_indices(len(visual), 1)
+    firsts, seconds = np.nonzero(np.triu(eligible, 1))
     # Rounded, so that all the pairs that parted at one fork tie.
     kinship = evolutionary[firsts, seconds].round(1)
     ranks = rankdata(visual[firsts, seconds]) + rankdata(-kinship)

@@ -62,7 +62,7 @@ def describe(
         return colours
     options = list(_patterns(part, samples, seen, surfaces, is_first))
     if colours and colours.boldness >= LEAST_BOLDNESS_FOR_A_PATTERN:
-        # Bold colours say more than "paler" does, though a colour POOF should be the one to say them.
+        # Bold colours say more than "paler" does, though a colour POOF should say them.
         options = [option for option in options if "paler" not in option.phrases]
         options.append(colours._replace(colours=(), boldness=colours.boldness / 2))
     everyone = np.ones_like(is_first)

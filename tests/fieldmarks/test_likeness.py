@@ -24,7 +24,7 @@ LOOKS = {"crow": 0, "raven": 0.3, "black": -0.2, "magpie": 1.5, "oriole": 3, "re
 def birds(db):
     names = ("Corvus crow", "Corvus raven", "Pica magpie", "Icterus oriole", "Dives black")
     return {
-        name.split()[1]: make_species(name.split()[1], scientific_name=name)
+        name.split()[1]: make_species(name.split()[1], scientific_name=name, family=name.split()[0])
         for name in (*names, "Icterus unseen")
     }
 

@@ -63,5 +63,7 @@ def test_unrelated_look_alikes_are_near_in_looks_and_far_in_descent():
     looks = np.array(
         [{"a": 0, "b": 0.1, "f": 0.3, "c": 5, "d": 5.5, "e": 9}[c] for c in tree.leaves]
     )
-    pairs = alike_but_unrelated(np.abs(looks[:, None] - looks), tree.distances(), 2)
+    pairs = alike_but_unrelated(
+        np.abs(looks[:, None] - looks), tree.distances(), np.ones((6, 6), bool), 2
+    )
     assert [{tree.leaves[i] for i in pair} for pair in pairs] == [{"b", "f"}, {"c", "d"}]
