@@ -5,6 +5,14 @@ import { Wheel, loadWheel } from "./wheel/wheel.js";
 const controls = document.querySelector("#controls");
 const stage = document.querySelector(".wheel");
 
+// Offline, one kept page stands in for both views.
+const view = new URLSearchParams(location.search).get("view");
+for (const link of document.querySelectorAll("[data-view-link]")) {
+  if (link.dataset.viewLink !== view) continue;
+  link.ariaCurrent = "true";
+  document.querySelector(".guide").dataset.view = controls.elements.view.value = view;
+}
+
 function submitTidily() {
   // Today is left out, so that a bookmark of "here and now" stays now.
   const filled = [...new FormData(controls)].filter(([, value]) => value && value !== controls.dataset.today);
