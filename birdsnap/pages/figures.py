@@ -1,5 +1,6 @@
 """Pictures with numbered field marks drawn on them."""
 
+import cmath
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -76,17 +77,29 @@ def _square_round(box: Box) -> Box:
 
 
 def _rings(marks: NumberedMarks, parts: Parts | None, view: Box) -> list[Ring]:
-    """Each number sits on its ellipse's edge, on the side away from the middle of the bird."""
-    middle = complex(view.x + view.width / 2, view.y + view.height / 2)
-    rings = []
-    for number, mark in marks:
-        if ellipse := mark.ellipse_on(parts):
-            away = ellipse.centre - middle or -1j
-            away /= abs(away)
-            along = away / ellipse.axis
-            edge = 1 / abs(complex(along.real / ellipse.rx, along.imag / ellipse.ry))
-            badge = ellipse.centre + away * (edge + 0.8 * BADGE_RADIUS * view.width)
-            inside = view.grown(-1.2 * BADGE_RADIUS * view.width)
-            x, y, *_ = Box(badge.real, badge.imag, 0, 0).clipped(inside)
-            rings.append(Ring(number, ellipse, round(x, 1), round(y, 1)))
+    placed = [(number, ellipse) for number, mark in marks if (ellipse := mark.ellipse_on(parts))]
+    radius = BADGE_RADIUS * view.width
+    rings: list[Ring] = []
+    for number, ellipse in placed:
+        taken = [(one.centre, max(one.rx, one.ry)) for _, one in placed if one is not ellipse]
+        taken += [(complex(ring.badge_x, ring.badge_y), radius) for ring in rings]
+        spots = _badge_spots(ellipse, view, radius)
+        clear = (s for s in spots if all(abs(s - at) > size + 1.5 * radius for at, size in taken))
+        spot = next(clear, spots[0])
+        rings.append(Ring(number, ellipse, round(spot.real, 1), round(spot.imag, 1)))
     return rings
+
+
+def _badge_spots(ellipse: Ellipse, view: Box, radius: float) -> list[complex]:
+    """Round the ellipse's edge, starting on the side away from the middle of the bird."""
+    middle = complex(view.x + view.width / 2, view.y + view.height / 2)
+    outward = cmath.phase(ellipse.centre - middle)
+    spots = []
+    for eighths in (0, 1, -1, 2, -2, 3, -3, 4):
+        way = cmath.rect(1, outward + eighths * cmath.pi / 4)
+        along = way / ellipse.axis
+        edge = 1 / abs(complex(along.real / ellipse.rx, along.imag / ellipse.ry))
+        spot = ellipse.centre + way * (edge + radius)
+        x, y, *_ = Box(spot.real, spot.imag, 0, 0).clipped(view.grown(-1.2 * radius))
+        spots.append(complex(x, y))
+    return spots

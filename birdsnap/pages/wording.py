@@ -37,7 +37,7 @@ def likelier(pair: list[tuple[Species, Season]]) -> str:
         return "Neither is expected here at this time of year."
     if less.status == "absent":
         return f"Expect the {common}: the {scarce} is not usually here at this time of year."
-    if more.share < 1.5 * less.share:
+    if more.share <= 1.5 * less.share:
         return "The two are about equally likely here at this time of year."
     if more.share > 20 * less.share:
         return f"The {common} is far likelier here at this time of year."

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from birdsnap.pages.description import compose
@@ -22,6 +24,7 @@ def season(share, known=True):
         (season(0.05), season(0.0001), "The Jay is far likelier"),
         (season(0), season(0.01), "Expect the Crow: the Jay is not usually here"),
         (season(0), season(0), "Neither"),
+        (replace(season(1), share=0), replace(season(1), share=0), "about equally likely"),
         (season(0.01), season(0, known=False), "no range data"),
     ],
 )
