@@ -24,7 +24,10 @@ from species.taxonomy import taxonomy
 def guide_species() -> list[ReleaseSpecies]:
     columns = ("code", "common_name", "scientific_name", "family_common", "family")
     rows = Species.objects.order_by("taxonomic_order", "code").values_list(*columns)
-    return [ReleaseSpecies(*row[:3], family=row[3] or row[4]) for row in rows]
+    return [
+        ReleaseSpecies(code, common, latin, family or latin_family)
+        for code, common, latin, family, latin_family in rows
+    ]
 
 
 def write_release(

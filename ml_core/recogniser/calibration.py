@@ -121,5 +121,6 @@ def _gains(parameters: Floats, photo_counts: Ints) -> Floats:
 
 def _offsets(parameters: Floats, photo_counts: Ints, popularity: float) -> Floats:
     thinness = _thinness(photo_counts)
-    offsets: Floats = parameters[6] * thinness + parameters[7] * thinness**2
-    return offsets + popularity * np.log(photo_counts.clip(1, 30) / 10)
+    favour = popularity * np.log(photo_counts.clip(1, 30) / 10)
+    offsets: Floats = parameters[6] * thinness + parameters[7] * thinness**2 + favour
+    return offsets

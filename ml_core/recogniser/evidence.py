@@ -47,7 +47,8 @@ class PoofSpace:
         for block in BLOCKS.values():
             at_part = unit_length(whitened[:, block])
             pairs = _draw_pairs(distances, POOFS * at_part.shape[1] // LENGTH, random)
-            poofs = unit_length(fit_poofs(at_part, labels, pairs)[0])
+            distinct, repeats = np.unique(np.sort(pairs), axis=0, return_inverse=True)
+            poofs = unit_length(fit_poofs(at_part, labels, distinct)[0])[repeats]
             strengths, axes = np.linalg.eigh(poofs.T @ poofs)
             factors.append(axes * np.sqrt(strengths.clip(0)))
         factor = whitening @ block_diag(*factors)

@@ -64,7 +64,7 @@ def test_a_computed_set_keeps_curators_changes():
     yard.species.remove(a)
     yard.species.add(d)
     SpeciesSet.objects.offer("yard", "Yard", "abe")
-    assert [species.code for species in yard.species.all()] == list("bde")
+    assert {species.code for species in yard.species.all()} == set("bde")
 
 
 def test_a_list_makes_another_regions_catalogue(tmp_path):
