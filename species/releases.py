@@ -194,8 +194,12 @@ def _opened(folder: Path, starter: bool = False) -> Release:
 
 @lru_cache(maxsize=2)
 def _recogniser(release: Release, threads: int | None) -> "Recogniser":
+    from threadpoolctl import threadpool_limits
+
     from ml_core.recogniser.recogniser import Recogniser
 
+    # Its own matrices are small, and BLAS's idle threads would spin on the networks' cores.
+    threadpool_limits(1, "blas")
     return Recogniser(release, networks(threads))
 
 

@@ -79,6 +79,8 @@ def make_release(
     memories = {one: remembered_photos(one) for one in (previous, starter) if one}
     remembered = [known for one, known in memories.items() if one.descriptor_version == version]
     unreadable = read_photos(BirdReader(detector, networks), version, remembered, progress)
+    del networks
+    releases.networks.cache_clear()  # Fitting needs the memory.
     photos, species = training_set(version, remembered), guide_species()
     if previous and not force and _is_unchanged(previous, memories[previous], photos, species):
         return TrainingReport(previous.id, unreadable=unreadable)
