@@ -54,7 +54,17 @@ def _order_of(texts: Collection[str], file_name: str) -> DateOrder:
             f"{file_name} has dates such as {either[0]}, where either the day or the month could "
             "be first. Write them as YYYY-MM-DD, or give the date order (--date-order mdy or dmy)."
         )
+    if day_first and all(_could_start_with_year(match) for match in found if match):
+        raise UnreadableSightings(
+            f"{file_name} has dates such as {day_first[0]}, where either the day or the year could "
+            "be first. Write them as YYYY-MM-DD, or give --date-order dmy if it is the day."
+        )
     return "dmy" if day_first else "mdy"
+
+
+def _could_start_with_year(date: re.Match[str]) -> bool:
+    is_past = int(date[1]) <= datetime.date.today().year % 100
+    return len(date[1]) == 2 and is_past and 1 <= int(date[4]) <= 31
 
 
 def _read(text: str, order: DateOrder, this_year: int) -> datetime.date | str:
