@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
+from ml_core.recogniser.answer import FEW_PHOTOS
 from species.models import ReferencePhoto, Species
-
-FEW_PHOTOS = 5
 
 
 @dataclass(frozen=True)

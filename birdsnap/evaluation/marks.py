@@ -5,12 +5,12 @@ which each mark's classifier is learned again, and the test photos.
 """
 
 from argparse import ArgumentParser
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from birdsnap.evaluation.scores import share
 from ml_core.progress import Progress
 
 
@@ -50,7 +50,7 @@ def _coverage() -> dict[str, Any]:
         "among_species_with_labelled_parts": {pair for pair in pairs if pair <= well_known},
     }
     return {
-        name: {"pairs": len(group), "with_a_mark": _mean([pair in marked for pair in group])}
+        name: {"pairs": len(group), "with_a_mark": share([pair in marked for pair in group])}
         for name, group in groups.items()
     }
 
@@ -86,13 +86,9 @@ def _accuracy(progress: Progress) -> dict[str, Any]:
         progress("Trying marks on test photos", done, len(pairs))
     return {
         "marks_tried": len(tried),
-        "claimed_to_hold": _mean([mark.held for _, mark, _ in tried]),
-        "right": _mean([trial.right for *_, trial in tried]),
-        "right_in_any_plumage": _mean([trial.right_in_any_plumage for *_, trial in tried]),
-        "first_marks_right": _mean([trial.right for rank, _, trial in tried if rank == 0]),
-        "marks_under_70_percent": _mean([trial.right < 0.7 for *_, trial in tried]),
+        "claimed_to_hold": share([mark.held for _, mark, _ in tried]),
+        "right": share([trial.right for *_, trial in tried]),
+        "right_in_any_plumage": share([trial.right_in_any_plumage for *_, trial in tried]),
+        "first_marks_right": share([trial.right for rank, _, trial in tried if rank == 0]),
+        "marks_under_70_percent": share([trial.right < 0.7 for *_, trial in tried]),
     }
-
-
-def _mean(values: Sequence[float]) -> float | None:
-    return round(float(np.mean(values)), 4) if values else None

@@ -77,7 +77,7 @@ def ranks(scores: Floats, truth: Ints) -> Ints:
     return places
 
 
-def share(outcomes: Bools | Floats | Sequence[bool]) -> float | None:
+def share(outcomes: Bools | Floats | Sequence[float]) -> float | None:
     return round(float(np.mean(outcomes)), 4) if len(outcomes) else None
 
 

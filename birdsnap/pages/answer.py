@@ -10,9 +10,8 @@ from birdsnap.pages.pictures import Bird, birds_by_code
 from birdsnap.pages.wording import likelihood
 from fieldmarks.comparing import PairView, SideView, compare
 from ml_core.geometry import Box
+from ml_core.recogniser.answer import FEW_PHOTOS
 from species.models import Species
-
-FEW_PHOTOS = 5
 
 
 class CandidateView(NamedTuple):

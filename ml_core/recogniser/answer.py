@@ -8,6 +8,9 @@ from ml_core.geometry import Box, Point
 
 Verdict = Literal["confident", "unsure", "no_bird"]
 
+FEW_PHOTOS = 5
+"""A species learned from fewer is thin, and answers say so."""
+
 
 @dataclass(frozen=True)
 class Clicks:

@@ -4,12 +4,11 @@ import numpy as np
 
 from ml_core.arrays import Floats
 from ml_core.ranges import Weighing, weigh_by_place
-from ml_core.recogniser.answer import Answer, Candidate, Relative, Whereabouts
+from ml_core.recogniser.answer import FEW_PHOTOS, Answer, Candidate, Relative, Whereabouts
 from ml_core.recogniser.classifier import Classifier
 from ml_core.recogniser.groups import Groups
 from ml_core.release import CLASSIFIER, Release
 
-FEW_PHOTOS = 5
 MOST_RELATIVES = 3
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from pathlib import Path
 
+from ml_core.recogniser.answer import FEW_PHOTOS
 from recognition.identify import Json
 from recognition.shoot.batch import Bird
 
 _WIDEST_FILE_COLUMN = 48
-_FEW_PHOTOS = 5
 _FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel also accepts the full-width ones.
 _VERDICTS = {"confident": "Confident", "unsure": "Unsure", "no_bird": "No bird", None: "Failed"}
 
@@ -78,7 +78,7 @@ def _holds_all(folder: str, files: Sequence[str]) -> bool:
 def _result_notes(result: Json) -> Iterator[str]:
     if result["rare_here"]:
         yield "rare here"
-    if (count := result["training_photos"]) < _FEW_PHOTOS:
+    if (count := result["training_photos"]) < FEW_PHOTOS:
         yield f"learned from {count} photo{'s' * (count != 1)}"
 
 
