@@ -1,25 +1,21 @@
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from birdsnap.guide.parts import DATABASE_PARTS, RELEASE, Part
 from birdsnap.models import GuidePart
 
 
+@transaction.atomic
 def load_starter() -> list[str]:
     """Load the starter's parts that are new to this site, all or none, and give their names."""
-    if not _touched_parts():
-        return []
     loaded = []
-    with transaction.atomic():
-        with connection.cursor() as cursor:  # Several servers may start at once.
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('birdsnap.guide'))")
-        for part, version in _touched_parts():
-            digest = part.digest(settings.STARTER_DIR)
-            if digest != version.digest:
-                part.load(settings.STARTER_DIR)
-                loaded.append(part.name)
-            version.digest, version.stamp = digest, part.stamp(settings.STARTER_DIR)
-            version.save()
+    for part, version in _touched_parts():
+        digest = part.digest(settings.STARTER_DIR)
+        if digest != version.digest:
+            part.load(settings.STARTER_DIR)
+            loaded.append(part.name)
+        version.digest, version.stamp = digest, part.stamp(settings.STARTER_DIR)
+        version.save()
     return loaded
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from birdsnap.guide import load_starter
+from birdsnap.guide.starter import load_starter
 from birdsnap.models import GuidePart
 from species.guide.catalogue import export_part, load_part
 from species.membership import merge_species, remove_species

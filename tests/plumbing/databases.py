@@ -11,7 +11,7 @@ from django.conf import settings as django_settings
 from django.db import connections, transaction
 from django.test import override_settings
 
-from birdsnap.guide import load_starter
+from birdsnap.guide.starter import load_starter
 from birdsnap.launcher.embedded import embedded_servers
 
 STARTER = "test_starter"
