@@ -5,7 +5,7 @@ from birdsnap.guide.parts import DATABASE_PARTS, RELEASE, Part
 from birdsnap.models import GuidePart
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def load_starter() -> list[str]:
     """Load the starter's parts that are new to this site, all or none, and give their names."""
     loaded = []
