@@ -1,5 +1,6 @@
 """The site's dated tree of life, and who is related to whom."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -34,38 +35,45 @@ def update_tree_of_life() -> SpeciesTree | None:
     if len(placed) < 2:
         stored.delete()
         return None
-    new = {code: _group(one, placed) for code, one in species.items() if code not in leaves}
+    new = _groups([one for code, one in species.items() if code not in leaves], placed)
     stored.nodes = tree.pruned(species).grafted(new)._asdict()
     stored.guessed = sorted({*stored.guessed, *new} & species.keys())
     stored.save()
     return stored
 
 
-def nearest_relatives(candidates: Collection[str], count: int = 40) -> dict[str, list[str]]:
-    """For each species on the site, its nearest other species among the candidates.
+def nearest_relatives(
+    codes: Collection[str], candidates: Collection[str], count: int
+) -> dict[str, list[str]]:
+    """For each of these species, its nearest other species among the candidates.
 
     By the tree of life, and then by the checklist, which alone decides on a site without a tree.
     """
     species = list(Species.objects.all())
-    offered = np.array([index for index, one in enumerate(species) if one.code in candidates], int)
+    names = np.array([one.code for one in species])
+    asked, offered = (np.flatnonzero(np.isin(names, [*some])) for some in (codes, candidates))
     if stored := update_tree_of_life():
-        tree = Tree(**stored.nodes)
-        leaf = {code: index for index, code in enumerate(tree.leaves)}
-        rows = [leaf[one.code] for one in species]
-        apart = tree.distances()[np.ix_(rows, rows)][:, offered].round(1)
+        apart = Tree(**stored.nodes).distances(names[asked].tolist(), names[offered].tolist())
     else:
-        taxa = [np.array([getattr(one, rank) for one in species]) for rank in RANKS]
-        apart = np.sum([names[:, None] != names[offered] for names in taxa], axis=0)
+        taxa = np.array([[getattr(one, rank) for rank in RANKS] for one in species])
+        numbered = np.unique(taxa, return_inverse=True)[1]
+        apart = ((numbered[offered] != numbered[index]).sum(axis=1) for index in asked)
     relatives = {}
-    for index, one in enumerate(species):
-        nearest = offered[np.lexsort((np.abs(offered - index), apart[index]))]
-        relatives[one.code] = [species[other].code for other in nearest[nearest != index][:count]]
+    for index, row in zip(asked, apart, strict=True):
+        nearest = offered[np.lexsort((np.abs(offered - index), row.round(1)))]
+        relatives[species[index].code] = names[nearest[nearest != index][:count]].tolist()
     return relatives
 
 
-def _group(new: Species, placed: Sequence[Species]) -> list[str]:
-    for rank in RANKS:
-        name = getattr(new, rank)
-        if name and (group := [one.code for one in placed if getattr(one, rank) == name]):
-            return group
-    return [one.code for one in placed]
+def _groups(new: Sequence[Species], placed: Sequence[Species]) -> dict[str, list[str]]:
+    """For each new species, the placed members of the lowest of its taxa that has any."""
+    members = defaultdict(list)
+    for one in placed:
+        for taxon in _taxa(one):
+            members[taxon].append(one.code)
+    return {one.code: next(filter(None, map(members.get, _taxa(one)))) for one in new}
+
+
+def _taxa(species: Species) -> list[tuple[str, str]]:
+    named = [(rank, name) for rank in RANKS if (name := getattr(species, rank))]
+    return [*named, ("class", "Aves")]

@@ -11,15 +11,16 @@ from PIL import Image, ImageOps
 
 from fieldmarks.kinship import nearest_relatives, update_tree_of_life
 from fieldmarks.models import LookAlike, SpeciesTree, UnrelatedPair
+from fieldmarks.unrelated import rank_unrelated
 from ml_core.arrays import Floats
+from ml_core.neighbour_joining import join_neighbours
 from ml_core.recogniser.similarity import nearest_species
-from ml_core.trees import Tree, alike_but_unrelated, join_neighbours, without_hubs
+from ml_core.trees import Tree, without_hubs
 from species.models import Species
 
 LOOK_ALIKES = 5
-UNRELATED_PAIRS = 20
-FEWEST_PHOTOS_FOR_A_CLAIM = 5
-"""With fewer, a likeness to an unrelated species is too often an accident of one photo."""
+LARGEST_MATRIX = 1000
+"""Pixels a side. A larger guide's pictures show every second species, or third, and so on."""
 
 
 @transaction.atomic
@@ -32,65 +33,53 @@ def rebuild_likeness(codes: Sequence[str], distances: Floats, photo_counts: dict
     codes, distances = [codes[index] for index in kept], distances[np.ix_(kept, kept)]
     life = update_tree_of_life()
     described = json.dumps([codes, sorted(species), life and life.nodes], sort_keys=True)
-    source = hashlib.sha256(described.encode() + distances.tobytes()).hexdigest()
-    if SpeciesTree.objects.filter(source=source).exists() and (not life or life.matrix):
+    source = hashlib.sha256(described.encode())
+    source.update(distances.data)
+    if SpeciesTree.objects.filter(source=source.hexdigest()).exists() and (not life or life.matrix):
         return
 
     distances = without_hubs(distances)
-    relatives = nearest_relatives(set(codes), LOOK_ALIKES)
-    unseen = {code: relatives[code] for code in sorted(species.keys() - set(codes))}
+    look_alikes = [
+        LookAlike(
+            species=species[code],
+            other=species[codes[other]],
+            rank=rank,
+            distance=round(float(row[other]), 3),
+        )
+        for code, row, others in zip(
+            codes, distances, nearest_species(distances, LOOK_ALIKES), strict=True
+        )
+        for rank, other in enumerate(others, 1)
+    ]
+    unseen = nearest_relatives(species.keys() - set(codes), set(codes), LOOK_ALIKES)
+    stand_ins = [
+        LookAlike(species=species[code], other=species[other], rank=rank)
+        for code, relatives in unseen.items()
+        for rank, other in enumerate(relatives, 1)
+    ]
     LookAlike.objects.all().delete()
-    LookAlike.objects.bulk_create(
-        LookAlike(species=species[code], other=species[other], rank=rank, distance=distance)
-        for code, others in _look_alikes(codes, distances, unseen).items()
-        for rank, (other, distance) in enumerate(others, 1)
+    LookAlike.objects.bulk_create([*look_alikes, *stand_ins], batch_size=2000)
+
+    beside = {code: relatives[:1] for code, relatives in unseen.items()}
+    tree = join_neighbours(codes, distances).grafted(beside)
+    visual = SpeciesTree(
+        SpeciesTree.Kind.VISUAL, tree._asdict(), sorted(unseen), source=source.hexdigest()
     )
-    tree = join_neighbours(codes, distances).grafted(
-        {code: kin[:1] for code, kin in unseen.items()}
-    )
-    visual = SpeciesTree(SpeciesTree.Kind.VISUAL, tree._asdict(), list(unseen), source=source)
     UnrelatedPair.objects.all().delete()
     if life:
-        index = {code: number for number, code in enumerate(codes)}
-        dated = Tree(**life.nodes).pruned(index)
-        rows = [index[code] for code in dated.leaves]
-        unlikeness, parted = distances[np.ix_(rows, rows)], dated.distances() / 2
-        visual.matrix, life.matrix = _picture(unlikeness), _picture(parted)
+        visual.matrix, life.matrix = _matrices(codes, distances, Tree(**life.nodes))
         life.save()
-        sure = np.flatnonzero(
-            [
-                photo_counts.get(code, 0) >= FEWEST_PHOTOS_FOR_A_CLAIM and code not in life.guessed
-                for code in dated.leaves
-            ]
-        )
-        birds, among = [species[dated.leaves[row]] for row in sure], np.ix_(sure, sure)
-        # Among all pairs the oldest split would win every place: a duck against anything.
-        near = np.zeros(unlikeness.shape, bool)
-        np.put_along_axis(near, nearest_species(unlikeness, LOOK_ALIKES), True, axis=1)
-        families = np.array([bird.family for bird in birds])
-        eligible = (near & near.T)[among] & (families[:, None] != families)
-        pairs = alike_but_unrelated(unlikeness[among], parted[among], eligible, UNRELATED_PAIRS)
-        UnrelatedPair.objects.bulk_create(
-            UnrelatedPair(
-                rank=rank,
-                first=birds[one],
-                second=birds[other],
-                million_years=round(parted[sure[one], sure[other]], 1),
-            )
-            for rank, (one, other) in enumerate(pairs, 1)
-        )
+        UnrelatedPair.objects.bulk_create(rank_unrelated(look_alikes, life, photo_counts))
     visual.save()
 
 
-def _look_alikes(
-    codes: Sequence[str], distances: Floats, unseen: dict[str, list[str]]
-) -> dict[str, list[tuple[str, float | None]]]:
-    nearest = nearest_species(distances, LOOK_ALIKES)
-    found: dict[str, list[tuple[str, float | None]]] = {
-        code: [(codes[other], round(float(row[other]), 3)) for other in others]
-        for code, row, others in zip(codes, distances, nearest, strict=True)
-    }
-    return found | {code: [(other, None) for other in kin] for code, kin in unseen.items()}
+def _matrices(codes: Sequence[str], distances: Floats, life: Tree) -> tuple[bytes, bytes]:
+    """Figure 5.5: likeness and kinship, both in the order of the tree of life."""
+    index = {code: number for number, code in enumerate(codes)}
+    shown = life.pruned(index).leaves[:: -(-len(codes) // LARGEST_MATRIX)]
+    rows = [index[code] for code in shown]
+    kinship = np.array([*life.distances(shown, shown)])
+    return _picture(distances[np.ix_(rows, rows)]), _picture(kinship)
 
 
 def _picture(distances: Floats) -> bytes:

@@ -1,13 +1,13 @@
 """Trees of species: the dated tree of life and the tree of visual similarity (thesis 5.3.1)."""
 
-import csv
 import io
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ml_core.arrays import Bools, Floats
+from ml_core.arrays import Floats
 
 
 class Tree(NamedTuple):
@@ -24,86 +24,113 @@ class Tree(NamedTuple):
     def leaves(self) -> list[str]:
         return [code for code in self.codes if code is not None]
 
-    def distances(self) -> Floats:
-        """The length of the path between every two leaves, in the order of ``leaves``."""
+    def depths(self) -> Floats:
+        """Each node's distance from the root."""
         depths = np.zeros(len(self.parents))
         for node, parent in enumerate(self.parents[1:], 1):
             depths[node] = depths[parent] + self.lengths[node]
-        is_leaf = np.array([code is not None for code in self.codes])
-        counts = is_leaf.astype(int)
-        for node in range(len(counts) - 1, 0, -1):
-            counts[self.parents[node]] += counts[node]
-        starts = np.cumsum(is_leaf) - is_leaf
-        shared = np.zeros((counts[0], counts[0]))
-        for start, count, depth in zip(starts, counts, depths, strict=True):
-            shared[start : start + count, start : start + count] = depth
-        paths: Floats = depths[is_leaf][:, None] + depths[is_leaf] - 2 * shared
-        return paths
+        return depths
+
+    def distances(self, codes: Sequence[str], others: Sequence[str]) -> Iterator[Floats]:
+        """For each of ``codes`` in turn, the lengths of its paths to the ``others``."""
+        place = {code: number for number, code in enumerate(self.leaves)}
+        columns = np.array([place[code] for code in others], int)
+        depths = self.depths()
+        nodes = np.flatnonzero([code is not None for code in self.codes])
+        # Two leaves part at the shallowest of the forks between the neighbours that span them.
+        forks = depths[np.array(self.parents)[nodes[:-1] + 1]]
+        tips = depths[nodes]
+        for code in codes:
+            leaf = place[code]
+            before = np.minimum.accumulate(forks[:leaf][::-1])[::-1]
+            shared = np.concatenate([before, tips[[leaf]], np.minimum.accumulate(forks[leaf:])])
+            yield (tips[leaf] + tips - 2 * shared)[columns]
 
     def pruned(self, codes: Collection[str]) -> "Tree":
-        tree = _to_dendropy(self)
-        tree.retain_taxa_with_labels([code for code in self.leaves if code in codes])
-        return _from_dendropy(tree)
+        kept = [code if code in codes else None for code in self.codes]
+        return tidy_tree(self.parents, self.lengths, kept)
 
     def grafted(self, relatives: Mapping[str, Collection[str]]) -> "Tree":
-        """With each new species on a branch beside the group of its relatives."""
-        tree = _to_dendropy(self)
-        leaves = {leaf.taxon.label: leaf for leaf in tree.leaf_node_iter()}
+        """With each new species on a fork halfway down the branch that leads to its relatives."""
+        parents, lengths, codes = list(self.parents), list(self.lengths), list(self.codes)
+        node_of = {code: node for node, code in enumerate(codes)}
+        heights = [0.0] * len(parents)
+        for node in range(len(parents) - 1, 0, -1):
+            heights[parents[node]] = max(heights[parents[node]], heights[node] + lengths[node])
+
+        def add(parent: int, length: float, code: str | None = None) -> int:
+            parents.append(parent)
+            lengths.append(length)
+            codes.append(code)
+            return len(parents) - 1
+
+        forks = {0: 0}
         for code, group in relatives.items():
-            lineages = [[*leaves[relative].ancestor_iter(inclusive=True)] for relative in group]
-            top = next(node for node in lineages[0] if all(node in line for line in lineages))
-            fork = top
-            if parent := top.parent_node:
-                top.edge.length /= 2
-                fork = parent.insert_new_child(
-                    parent.child_nodes().index(top), edge_length=top.edge.length
-                )
-                fork.add_child(parent.remove_child(top))
-            fork.new_child(
-                taxon=tree.taxon_namespace.new_taxon(code), edge_length=fork.distance_from_tip()
-            )
-        return _from_dendropy(tree)
+            nodes = [node_of[relative] for relative in group]
+            first, top = min(nodes), max(nodes)
+            while top > first:
+                top = self.parents[top]
+            if top not in forks:
+                lengths[top] /= 2
+                forks[top] = parents[top] = add(parents[top], lengths[top])
+            add(forks[top], heights[top] + lengths[top], code)
+        return tidy_tree(parents, lengths, codes)
+
+
+def tidy_tree(
+    parents: Sequence[int], lengths: Sequence[float], codes: Sequence[str | None]
+) -> Tree:
+    """From nodes in any order. Bare branches and forks with one child go; small clades lead."""
+    children = defaultdict(list)
+    for node, parent in enumerate(parents):
+        children[parent].append(node)
+    downward = list(children[-1])
+    for node in downward:
+        downward.extend(children[node])
+    species = Counter[int]()
+    for node in reversed(downward):
+        species[node] += codes[node] is not None
+        species[parents[node]] += species[node]
+
+    tree = Tree([], [], [])
+    waiting = [(downward[0], -1, 0.0)]
+    while waiting:
+        node, parent, length = waiting.pop()
+        below = sorted((one for one in children[node] if species[one]), key=species.__getitem__)
+        if len(below) == 1:
+            waiting.append((below[0], parent, length + lengths[below[0]]))
+            continue
+        waiting += [(child, len(tree.parents), lengths[child]) for child in reversed(below)]
+        tree.parents.append(parent)
+        tree.lengths.append(round(float(length), 4) if parent >= 0 else 0.0)
+        tree.codes.append(codes[node])
+    return tree
 
 
 def read_newick(newick: str, codes: Mapping[str, str]) -> Tree:
-    """The tree pruned to the species in ``codes``, which maps scientific names to codes."""
+    """The first tree, pruned to the species in ``codes``, which maps scientific names to codes."""
     import dendropy
 
     try:
-        tree = dendropy.Tree.get(data=newick, schema="newick", rooting="force-rooted")
-    except (dendropy.DataParseError, ValueError) as error:
-        raise ValueError(f"This is not a tree in Newick format: {error}") from error
-    kept = {taxon for taxon in tree.taxon_namespace if taxon.label in codes}
-    if len(kept) < 2:
+        trees = dendropy.Tree.yield_from_files(
+            [io.StringIO(newick)], "newick", suppress_leaf_node_taxa=True
+        )
+        nodes = next(iter(trees)).nodes()
+    except (dendropy.DataParseError, ValueError, StopIteration) as error:
+        raise ValueError(f"This is not a tree in Newick format. {error}".strip()) from error
+    index = {node: number for number, node in enumerate(nodes)}
+    unplaced = dict(codes)
+    found = [
+        unplaced.pop((node.label or "").replace("_", " "), None) if node.is_leaf() else None
+        for node in nodes
+    ]
+    if len(codes) - len(unplaced) < 2:
         raise ValueError("The tree holds fewer than two of the guide's scientific names.")
-    tree = tree.extract_tree_with_taxa(kept)
-    for taxon in kept:
-        taxon.label = codes[taxon.label]
-    pruned = _from_dendropy(tree)
-    if not any(pruned.lengths):
+    parents = [index.get(node.parent_node, -1) for node in nodes]
+    tree = tidy_tree(parents, [max(node.edge.length or 0, 0) for node in nodes], found)
+    if not 0 < sum(tree.lengths) < np.inf:
         raise ValueError("The tree is not dated: its branches have no lengths.")
-    return pruned
-
-
-def join_neighbours(codes: Sequence[str], distances: Floats) -> Tree:
-    """Saitou and Nei's tree of two species or more, rooted near the middle of its longest path."""
-    import dendropy
-
-    table = io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(["", *codes])
-    writer.writerows([code, *row] for code, row in zip(codes, distances.tolist(), strict=True))
-    table.seek(0)
-    tree = dendropy.PhylogeneticDistanceMatrix.from_csv(table).nj_tree()
-    for edge in tree.preorder_edge_iter():
-        edge.length = max(edge.length or 0, 0)
-    # dendropy's own midpoint rooting loses a leaf when the middle falls exactly on a node.
-    middle = _from_dendropy(tree).distances().max() / 2
-    fork, climbed = max(tree.leaf_node_iter(), key=lambda leaf: leaf.distance_from_root()), 0
-    while fork.is_leaf() or (fork.parent_node and climbed + fork.edge.length / 2 < middle):
-        fork, climbed = fork.parent_node, climbed + fork.edge.length
-    tree.reroot_at_node(fork)
-    return _from_dendropy(tree)
+    return tree
 
 
 def without_hubs(distances: Floats) -> Floats:
@@ -111,57 +138,11 @@ def without_hubs(distances: Floats) -> Floats:
 
     By plain distance, a species near the middle of the space looks like a hundred others.
     """
-    squares = distances.astype(float) ** 2
-    products = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares
-    lengths = np.sqrt(np.diag(products).clip(1e-9))
-    angles: Floats = np.clip(1 - products / np.outer(lengths, lengths), 0, 2)
+    angles: Floats = np.square(distances, dtype=np.float32)
+    means = angles.mean(axis=1, dtype=float)
+    squared_lengths = (means - means.mean() / 2).clip(1e-9)
+    lengths = np.sqrt(squared_lengths)
+    for row, own, length in zip(angles, squared_lengths, lengths, strict=True):
+        row[:] = np.clip(1 - (own + squared_lengths - row) / (2 * length * lengths), 0, 2)
     np.fill_diagonal(angles, 0)
-    return (angles + angles.T) / 2
-
-
-def alike_but_unrelated(
-    visual: Floats, evolutionary: Floats, eligible: Bools, count: int
-) -> list[tuple[int, int]]:
-    """Table 5.1: eligible pairs by the sum of their ranks in likeness and in distance of kinship.
-
-    No species appears twice.
-    """
-    from scipy.stats import rankdata
-
-    firsts, seconds = np.nonzero(np.triu(eligible, 1))
-    # Rounded, so that all the pairs that parted at one fork tie.
-    kinship = evolutionary[firsts, seconds].round(1)
-    ranks = rankdata(visual[firsts, seconds]) + rankdata(-kinship)
-    pairs: list[tuple[int, int]] = []
-    listed: set[int] = set()
-    for index in np.argsort(ranks, kind="stable"):
-        pair = int(firsts[index]), int(seconds[index])
-        if listed.isdisjoint(pair):
-            pairs.append(pair)
-            listed.update(pair)
-            if len(pairs) == count:
-                break
-    return pairs
-
-
-def _to_dendropy(tree: Tree) -> Any:
-    import dendropy
-
-    built = dendropy.Tree(is_rooted=True)
-    nodes = [built.seed_node]
-    for parent, length in zip(tree.parents[1:], tree.lengths[1:], strict=True):
-        nodes.append(nodes[parent].new_child(edge_length=length))
-    for node, code in zip(nodes, tree.codes, strict=True):
-        if code is not None:
-            node.taxon = built.taxon_namespace.new_taxon(code)
-    return built
-
-
-def _from_dendropy(tree: Any) -> Tree:
-    tree.ladderize()
-    index = {node: number for number, node in enumerate(tree.preorder_node_iter())}
-    return Tree(
-        parents=[index.get(node.parent_node, -1) for node in index],
-        lengths=[round(node.edge.length or 0, 4) if node.parent_node else 0.0 for node in index],
-        codes=[node.taxon.label if node.is_leaf() else None for node in index],
-    )
+    return angles

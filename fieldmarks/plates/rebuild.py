@@ -59,7 +59,7 @@ def rebuild_plates(
     for job in left:
         if job.current is None:
             models.pop(job.species.code, None)
-    relatives = nearest_relatives(models) if left and models else {}
+    relatives = nearest_relatives({job.species.code for job in left}, models, 1)
     for done, job in enumerate(left, 1):
         codes = [*job.review.shape, *relatives.get(job.species.code, ())]
         model = next((models[c] for c in codes if c in models and c != job.species.code), None)

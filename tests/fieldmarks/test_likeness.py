@@ -81,7 +81,8 @@ def test_nothing_is_redone_until_the_species_change(built):
 def test_without_a_tree_of_life_the_checklist_gives_the_relatives(birds):
     rebuild()
     assert queries.species_tree("life") is None
-    assert nearest_relatives({"crow", "oriole", "black"})["unseen"] == ["oriole", "black", "crow"]
+    relatives = nearest_relatives({"unseen"}, {"crow", "oriole", "black"}, 3)
+    assert relatives == {"unseen": ["oriole", "black", "crow"]}
 
 
 def test_a_guide_carries_it_all(built, tmp_path):

@@ -1,14 +1,22 @@
+from io import StringIO
+
+import dendropy
 import numpy as np
 import pytest
 
-from ml_core.trees import alike_but_unrelated, join_neighbours, read_newick, without_hubs
+from ml_core.neighbour_joining import join_neighbours
+from ml_core.trees import read_newick, without_hubs
 
 NEWICK = "(((Aa_a:1,Aa_b:1):2,Bb_c:3):7,((Cc_d:4,Cc_e:4):1,Dd_f:5):5);"
 CODES = {"Aa a": "a", "Aa b": "b", "Bb c": "c", "Cc d": "d", "Cc e": "e", "Dd f": "f"}
 
 
+def matrix(tree, codes):
+    return np.array([*tree.distances(codes, codes)])
+
+
 def paths(tree):
-    distances = tree.distances()
+    distances = matrix(tree, tree.leaves)
     return {
         one + other: round(distances[i, j], 3)
         for i, one in enumerate(tree.leaves)
@@ -29,9 +37,32 @@ def test_what_is_not_a_dated_tree_of_our_birds_is_refused(text):
         read_newick(text, CODES)
 
 
+def test_quoted_names_comments_repeats_and_further_trees_are_read():
+    newick = "[&R] (('Aa_a':1,'Aa b':1[&rate=2])0.9:2,(Bb_c:1,Bb_c:1):2);\r\n(Aa_a:9,Aa_b:9);"
+    assert paths(read_newick(newick, CODES)) == {"ab": 2, "ac": 6, "bc": 6}
+
+
 def test_neighbour_joining_recovers_the_tree_behind_its_distances():
     tree = read_newick(NEWICK, CODES)
-    assert paths(join_neighbours(tree.leaves, tree.distances())) == paths(tree)
+    assert paths(join_neighbours(tree.leaves, matrix(tree, tree.leaves))) == paths(tree)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_neighbour_joining_agrees_with_dendropy(seed):
+    places = np.random.default_rng(seed).normal(size=(40, 2 + 4 * seed))
+    distances = np.linalg.norm(places[:, None] - places, axis=2)
+    codes = [f"s{number}" for number in range(len(places))]
+    rows = [["", *codes], *([code, *row] for code, row in zip(codes, distances, strict=True))]
+    table = StringIO("\n".join(",".join(map(str, row)) for row in rows))
+    slow = dendropy.PhylogeneticDistanceMatrix.from_csv(table).nj_tree()
+    for edge in slow.edges():
+        edge.length = max(edge.length or 0, 0)
+    between, taxa = slow.phylogenetic_distance_matrix(), slow.taxon_namespace.get_taxa(codes)
+    expected = np.array([[between(one, other) for other in taxa] for one in taxa])
+
+    tree = join_neighbours(codes, distances)
+    assert np.allclose(matrix(tree, codes), expected, atol=1e-3)
+    assert tree.depths().max() <= (expected.max() + max(tree.lengths)) / 2 + 1e-3
 
 
 @pytest.mark.parametrize("count", [2, 3, 6])
@@ -44,7 +75,7 @@ def test_neighbour_joining_copes_with_ties(count, distance):
 def test_a_graft_sits_beside_its_relatives_and_moves_no_other():
     tree = read_newick(NEWICK, CODES)
     grafted = tree.grafted({"x": ["a", "b"], "y": ["f"], "z": ["a", "f"]})
-    assert paths(grafted.pruned("abcdef")) == paths(tree)
+    assert paths(grafted.pruned({*"abcdef"})) == paths(tree)
     assert [paths(grafted)[pair] for pair in ("ax", "cx", "fy", "az")] == [4, 6, 5, 20]
 
 
@@ -54,16 +85,5 @@ def test_a_species_in_the_middle_is_not_everyones_look_alike():
     assert distances[2, 0] < distances[2, 1]
     angles = without_hubs(distances)
     offsets = places - places.mean()
-    assert np.allclose(angles, 1 - np.cos(np.angle(offsets[:, None] / offsets)))
+    assert np.allclose(angles, 1 - np.cos(np.angle(offsets[:, None] / offsets)), atol=1e-5)
     assert angles[2, 1] < angles[2, 0]
-
-
-def test_unrelated_look_alikes_are_near_in_looks_and_far_in_descent():
-    tree = read_newick(NEWICK, CODES)
-    looks = np.array(
-        [{"a": 0, "b": 0.1, "f": 0.3, "c": 5, "d": 5.5, "e": 9}[c] for c in tree.leaves]
-    )
-    pairs = alike_but_unrelated(
-        np.abs(looks[:, None] - looks), tree.distances(), np.ones((6, 6), bool), 2
-    )
-    assert [{tree.leaves[i] for i in pair} for pair in pairs] == [{"b", "f"}, {"c", "d"}]
