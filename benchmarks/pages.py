@@ -1,75 +1,156 @@
 """Times every page and read API uncached, then counts species pages a second with 32 clients.
 
-    uv run python -m benchmarks.pages [--url http://127.0.0.1:8000]
+    uv run python -m benchmarks.pages [--large]
 
-Without an address it starts a site of its own, with the starter guide.
+It starts a site of its own. Each request is for another species, place, date and search, and none
+is left out as a warm-up.
 """
 
 import argparse
 import asyncio
 import contextlib
+import datetime
 import random
+import re
 import statistics
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlsplit
-
-import httpx
+from urllib.parse import quote, urlsplit
 
 from tests.plumbing.site import Site
 
-HERE = "lat=42.36&lon=-71.06&date=2026-05-10"
 ADDRESSES = (
     "/",
-    f"/?set=here&order=frequency&{HERE}",
+    "/?order=visual",
+    "/?set=eastern&order=name",
+    "/?order=frequency&{here}",
+    "/?set=here&{here}",
     "/wheel.json",
+    "/wheel.json?order=visual",
+    "/wheel.json?set=here&order=frequency&{here}",
+    "/search/?q={word}",
     "/species/{slug}/",
-    f"/species/{{slug}}/?{HERE}",
-    f"/species/kentucky-warbler/vs/canada-warbler/?{HERE}",
-    "/search/?q=warbler",
+    "/species/{slug}/?{here}",
+    "/species/{slug}/vs/{other_slug}/",
+    "/species/{slug}/vs/{other_slug}/?{here}",
     "/compare/",
+    "/compare/?first={word}&second={typo}",
     "/look-alikes/",
     "/how-it-works/",
-    "/identify/",
+    "/offline/",
     "/place/",
-    "/place/towns.json?q=port",
-    "/api/v1/species/",
-    "/api/v1/species/?q=cardnal",
-    f"/api/v1/species/?{HERE}",
+    "/place/?town={town}",
+    "/place/towns.json?q={town}",
+    "/place/set/?{here}",
+    "/ranges/place/?x={x}&y={y}",
+    "/ranges/{code}/year/?{here}",
+    "{week_picture}",
+    "{animation}",
+    "{picture}",
+    "/similarity/visual.png",
+    "/identify/",
+    "/identifications/",
+    "/identifications/{upload}/",
+    "/manifest.webmanifest",
+    "/service-worker.js",
+    "/healthz",
+    "/api/docs/",
+    "/api/schema/",
+    "/api/v1/identifications/{upload}/",
+    "/api/v1/species/?page={page}",
+    "/api/v1/species/?order=life",
+    "/api/v1/species/?q={word}",
+    "/api/v1/species/?q={typo}",
+    "/api/v1/species/?{here}",
     "/api/v1/species/{code}/",
-    f"/api/v1/species/{{code}}/season/?{HERE}",
-    "/api/v1/species/kenwar/vs/canwar/",
+    "/api/v1/species/{code}/season/?{here}",
+    "/api/v1/species/{code}/vs/{other_code}/",
 )
+TOWNS = ("port", "san", "springfield il", "ithaca", "st j", "new", "lake", "montreal")
 CLIENTS = 32
-WARM_UPS = 6
+
+
+def parser_with_size(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--large", action="store_true", help="5,000 species and 100,000 photos.")
+    return parser
 
 
 @contextlib.contextmanager
-def site_address(given: str | None) -> Iterator[str]:
-    if given:
-        yield given.rstrip("/")
-        return
+def running_site(large):
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "home")) as site:
-        yield site.start("--only", "web").url
+        if large:
+            site.shell("from benchmarks.large_guide import grow; grow()")
+        yield site.start()
 
 
-def milliseconds(http: httpx.Client, address: str) -> float:
+def every_species(site):
+    species, page = [], "/api/v1/species/?page_size=1000"
+    while page:
+        answer = site.http.get(page).json()
+        species, page = species + answer["results"], answer["next"]
+    return species
+
+
+def upload_in_a_browser(site):
+    """So that the site's client owns it, and has it among its photos."""
+    site.http.get("/identify/")
+    token = {"csrfmiddlewaretoken": site.http.cookies["csrftoken"]}
+    sent = site.http.post("/identify/", files={"photo": site.plate("norcar")}, data=token)
+    return site.answer({"id": sent.headers["Location"].split("/")[2]})["id"]
+
+
+def visits(site, species, count):
+    """What to fill the addresses with: a species that has maps, a look-alike, a place and so on."""
+    upload = upload_in_a_browser(site)
+    by_code = {one["code"]: one for one in species}
+    while count:
+        one = random.choice(species)
+        page = site.http.get(one["page_url"]).text
+        if not (animation := re.search(r'data-animation="(.*?)"', page)):
+            continue
+        similar = site.http.get(f"/api/v1/species/{one['code']}/").json()["similar"]
+        other = by_code[similar[0]["code"]]
+        word = max(re.findall(r"\w+", one["common_name"].lower()), key=len)
+        date = datetime.date(2026, 1, 1) + datetime.timedelta(random.randrange(365))
+        latitude, longitude = random.uniform(30, 48), random.uniform(-120, -80)
+        yield one | {
+            "other_slug": other["slug"],
+            "other_code": other["code"],
+            "here": f"lat={latitude:.2f}&lon={longitude:.2f}&date={date}",
+            "word": quote(word),
+            "typo": quote(word[:2] + word[3:]),
+            "town": quote(random.choice(TOWNS)),
+            "x": random.randrange(1000),
+            "y": random.randrange(1000),
+            "animation": animation[1],
+            "week_picture": animation[1].replace("weeks.gz", f"light/{random.randrange(48)}.png"),
+            "picture": one["picture"]["url"],
+            "page": random.randint(1, len(species) // 100),
+            "upload": upload,
+        }
+        count -= 1
+
+
+def milliseconds(http, address):
     """A parameter that no page reads makes each request new to the cache."""
     unseen = f"{address}{'&' if '?' in address else '?'}unseen={uuid.uuid4().hex}"
     start = time.perf_counter()
-    http.get(unseen).raise_for_status()
-    return 1000 * (time.perf_counter() - start)
+    response = http.get(unseen)
+    elapsed = time.perf_counter() - start
+    assert not response.is_error, f"{address} answered {response.status_code}"
+    http.cookies.delete("place")
+    return 1000 * elapsed
 
 
-async def pages_a_second(address: str, paths: list[str], seconds: float) -> float:
+async def pages_a_second(address, paths, seconds):
     """Over bare sockets, since the clients share the cores with the site."""
     server = urlsplit(address)
     deadline = time.perf_counter() + seconds
 
-    async def client() -> int:
+    async def client():
         reader, writer = await asyncio.open_connection(server.hostname, server.port)
         served = 0
         while time.perf_counter() < deadline:
@@ -85,30 +166,27 @@ async def pages_a_second(address: str, paths: list[str], seconds: float) -> floa
     return sum(await asyncio.gather(*(client() for _ in range(CLIENTS)))) / seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--url", help="A site that is already running.")
+def main():
+    parser = parser_with_size(__doc__)
     parser.add_argument("--requests", type=int, default=60, help="To each address.")
     parser.add_argument("--seconds", type=float, default=10, help="Of each run of 32 clients.")
     options = parser.parse_args()
     random.seed(0)
-    with (
-        site_address(options.url) as address,
-        httpx.Client(base_url=address, timeout=60, trust_env=False) as http,
-    ):
-        species = http.get("/api/v1/species/?page_size=1000").json()["results"]
-        print("| Address | Median, ms | 95th percentile, ms |\n| --- | --- | --- |")
-        for pattern in ADDRESSES:
-            times = [
-                milliseconds(http, pattern.format(**random.choice(species)))
-                for _ in range(WARM_UPS + options.requests)
-            ][WARM_UPS:]
-            slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            print(f"| `{pattern}` | {statistics.median(times):.0f} | {slow:.0f} |", flush=True)
+    with running_site(options.large) as site:
+        species = every_species(site)
+        times = {pattern: [] for pattern in ADDRESSES}
+        for visit in list(visits(site, species, options.requests)):
+            for pattern in ADDRESSES:
+                times[pattern].append(milliseconds(site.http, pattern.format(**visit)))
+        print("| Address | Median, ms | 95th percentile | Slowest |\n| --- | --- | --- | --- |")
+        for pattern, taken in times.items():
+            median, slow = statistics.quantiles(taken, n=20, method="inclusive")[9::9]
+            print(f"| `{pattern}` | {median:.0f} | {slow:.0f} | {max(taken):.0f} |", flush=True)
 
         paths = [urlsplit(one["page_url"]).path for one in species]
-        for run in ("starting with an empty cache", "a second run", "a third run"):
-            rate = asyncio.run(pages_a_second(address, paths, options.seconds))
+        site.shell("SiteIdentity.current().save()")  # Any write empties the cache.
+        for run in ("starting with an empty cache", "a second run"):
+            rate = asyncio.run(pages_a_second(site.url, paths, options.seconds))
             print(f"Species pages a second, all {len(paths)} at random, {run}: {rate:.0f}")
 
 

@@ -1,17 +1,16 @@
 """Measures the home page's weight, and the wheel's frame rate while it is kept turning.
 
-    uv run python -m benchmarks.wheel [--url http://127.0.0.1:8000]
+    uv run python -m benchmarks.wheel [--large]
 
 Headless Chromium paints in software, so a browser with a graphics card does better.
 """
 
-import argparse
 import shutil
 import statistics
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.pages import site_address
+from benchmarks.pages import parser_with_size, running_site
 from tests.plumbing.browser import NAMES
 
 SCREENS = {"1440 x 900": (1440, 900, 1), "844 x 390 at 2x": (844, 390, 2)}
@@ -28,10 +27,9 @@ SPIN = """async frames => {
 }"""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--url", help="A site that is already running.")
-    with site_address(parser.parse_args().url) as address, sync_playwright() as playwright:
+def main():
+    large = parser_with_size(__doc__).parse_args().large
+    with running_site(large) as site, sync_playwright() as playwright:
         program = next(filter(None, map(shutil.which, NAMES)))
         browser = playwright.chromium.launch(executable_path=program)
         for name, (width, height, scale) in SCREENS.items():
@@ -40,7 +38,7 @@ def main() -> None:
                 device_scale_factor=scale,
                 service_workers="block",
             )
-            page.goto(address, wait_until="networkidle")
+            page.goto(site.url, wait_until="networkidle")
             sent, unpacked = (
                 sum(sizes) / 1000 for sizes in zip(*page.evaluate(WEIGH), strict=True)
             )

@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.ranges import WEEKS, RangeAtlas, week_of
 from ml_core.ranges.grid import CELLS_PER_DEGREE
-from ml_core.ranges.levels import by_whole_degrees, reports
+from ml_core.ranges.levels import Levels, by_whole_degrees, reports
 from ml_core.ranges.seasons import (
     Pattern,
     Status,
@@ -25,9 +26,7 @@ from species.models import Species
 
 
 class LocalBird(NamedTuple):
-    code: str
     frequency: float
-    pattern: Pattern
     status: Status
 
 
@@ -47,7 +46,7 @@ class Season:
 
 def is_mapped(latitude: float, longitude: float) -> bool:
     atlas = active_atlas()
-    return atlas is not None and atlas.at(latitude, longitude) is not None
+    return atlas is not None and _frequencies(atlas, latitude, longitude, []) is not None
 
 
 def birds_at(
@@ -57,8 +56,8 @@ def birds_at(
     atlas = active_atlas()
     if atlas is None:
         return {}
-    sensitivity = dict(Species.objects.order_by().values_list("code", "sensitive"))
-    sensitive = [number for number, code in enumerate(atlas.codes) if sensitivity.get(code)]
+    guarded = Species.objects.filter(sensitive=True).values_list("code", flat=True)
+    sensitive = [atlas.index[code] for code in guarded if code in atlas.index]
     frequency = _frequencies(atlas, latitude, longitude, sensitive)
     if frequency is None:
         return {}
@@ -66,13 +65,10 @@ def birds_at(
     present = presence(frequency)
     now = frequency.mean(axis=1) if week is None else frequency[:, week]
     here = np.flatnonzero(present.any(axis=1) if week is None else present[:, week])
-    birds = {}
-    for number in here[np.argsort(-now[here], kind="stable")].tolist():
-        code, stays = atlas.codes[number], spells(present[number])
-        if code in sensitivity:
-            status = status_of(stays, week)
-            birds[code] = LocalBird(code, float(now[number]), pattern_of(stays), status)
-    return birds
+    return {
+        atlas.codes[number]: LocalBird(float(now[number]), status_of(spells(present[number]), week))
+        for number in here[np.argsort(-now[here], kind="stable")].tolist()
+    }
 
 
 def season_at(
@@ -113,14 +109,20 @@ def _frequencies(
     cell = atlas.grid.cell_at(latitude, longitude)
     if cell is None:
         return None
-    side = CELLS_PER_DEGREE
-    rows, columns = (slice(n - n % side, n - n % side + side) for n in cell)
-    degree = atlas.window((rows, columns))
-    levels = degree[:, cell[0] % side, cell[1] % side]
-    if not levels.any():
+    (north, row), (east, column) = (divmod(n, CELLS_PER_DEGREE) for n in cell)
+    degree = _whole_degree(atlas, north, east)
+    reported = reports(degree[:, row, column])
+    if not reported.any():
         return None
-    frequency = frequencies(reports(levels), reports(levels).sum(axis=0))
+    frequency = frequencies(reported, reported.sum(axis=0))
     if sensitive:
         coarse = reports(by_whole_degrees(degree[sensitive])[:, 0, 0])
         frequency[sensitive] = frequencies(coarse, reports(degree).sum(axis=0).mean(axis=(0, 1)))
     return frequency
+
+
+@lru_cache(maxsize=8)
+def _whole_degree(atlas: RangeAtlas, north: int, east: int) -> Levels:
+    """Kept, since one page asks about its place several times."""
+    rows, columns = (slice(n * CELLS_PER_DEGREE, (n + 1) * CELLS_PER_DEGREE) for n in (north, east))
+    return atlas.window((rows, columns))

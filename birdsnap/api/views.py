@@ -11,7 +11,8 @@ from rest_framework.response import Response
 
 from birdsnap.api import answers
 from birdsnap.api.queries import ListQuery, SeasonQuery
-from birdsnap.pages.listing import list_birds
+from birdsnap.pages.listing import list_species
+from birdsnap.pages.pictures import birds_by_code
 from birdsnap.pages.portrait import portrait_of
 from fieldmarks.models import Comparison
 from fieldmarks.queries import compare
@@ -72,7 +73,7 @@ class SpeciesList(SpeciesView):
         query = ListQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         asked = query.validated_data
-        listing = list_birds(
+        listing = list_species(
             set_slug=asked["set"],
             order=asked.get("order"),
             search=asked["q"],
@@ -80,7 +81,7 @@ class SpeciesList(SpeciesView):
             date=asked["date"],
             only_local=bool(asked["place"]),
         )
-        page = self.paginate_queryset(listing.birds)
+        page = birds_by_code(self.paginate_queryset(listing.codes) or []).values()
         return self.get_paginated_response(self.answer(page, many=True, local=listing.local))
 
 

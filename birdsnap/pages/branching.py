@@ -2,73 +2,64 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import numpy as np
 
 from ml_core.trees import Tree
 
-
-class Node(NamedTuple):
-    place: float
-    """Round the rim, counted in species."""
-    depth: float
-    """From 0 at the rim to 1 at the root."""
-    parent: int
+Node = tuple[float, float, int]
+"""Its place round the rim, in species; its depth, from 0 at the rim to 1 at the root; its parent."""
 
 
-class Branching(NamedTuple):
-    codes: list[str]
-    """The species in their order round the rim."""
-    nodes: list[Node]
-    """Those species, then the forks, each after its children. The root is last, with parent -1."""
-
-
-class _Branch(NamedTuple):
-    first: int
-    node: int
-    leaves: list[int]
-
-
-def lay_out(tree: Tree, codes: Sequence[str]) -> Branching:
-    """The tree pruned to ``codes``, its branches swung to keep as near their order as it can.
+class Branching:
+    """A tree pruned to ``codes``, its branches swung to keep as near their order as it can.
 
     A species that the tree lacks hangs from the root.
     """
-    forks: list[list[int]] = []
 
-    def joined(branches: list[_Branch]) -> list[_Branch]:
+    def __init__(self, tree: Tree, codes: Sequence[str]) -> None:
+        # Species are numbered as in ``codes``, and the forks after them, children first.
+        self._forks: list[list[int]] = []
+        self._earliest = list(range(len(codes)))
+        unplaced: dict[str | None, int] = {code: number for number, code in enumerate(codes)}
+        children = defaultdict[int, list[int]](list)
+        for node in reversed(range(len(tree.parents))):
+            if (leaf := unplaced.pop(tree.codes[node], None)) is not None:
+                children[tree.parents[node]].append(leaf)
+            elif node in children:
+                children[tree.parents[node]] += self._joined(children.pop(node))
+
+        self._order = []
+        waiting = self._joined([*children[-1], *unplaced.values()])
+        while waiting:
+            if (node := waiting.pop()) < len(codes):
+                self._order.append(node)
+            else:
+                waiting += self._forks[node - len(codes)][::-1]
+        self.codes = [codes[number] for number in self._order]
+        """The species in their order round the rim."""
+
+    def nodes(self) -> list[Node]:
+        """The species, then the forks, each after its children. The root's parent is -1."""
+        on_rim = {number: place for place, number in enumerate(self._order)}
+        places: list[float] = list(range(len(on_rim)))
+        heights = [0] * len(on_rim)
+        parents = [-1] * (len(on_rim) + len(self._forks))
+        for fork in self._forks:
+            children = [on_rim.get(child, child) for child in fork]
+            for child in children:
+                parents[child] = len(places)
+            places.append((places[children[0]] + places[children[-1]]) / 2)
+            heights.append(1 + max(map(heights.__getitem__, children)))
+        # The many low forks get more of the room than the few high ones.
+        depths = (np.array(heights) / max([1, *heights])) ** 0.7
+        rounded = np.round(places, 2).tolist(), depths.round(2).tolist()
+        return list(zip(*rounded, parents, strict=True))
+
+    def _joined(self, branches: list[int]) -> list[int]:
         if len(branches) < 2:
             return branches
-        branches.sort()
-        forks.append([branch.node for branch in branches])
-        leaves = [leaf for branch in branches for leaf in branch.leaves]
-        return [_Branch(branches[0].first, len(codes) + len(forks) - 1, leaves)]
-
-    unplaced: dict[str | None, _Branch] = {
-        code: _Branch(rank, rank, [rank]) for rank, code in enumerate(codes)
-    }
-    children = defaultdict[int, list[_Branch]](list)
-    for node in reversed(range(len(tree.parents))):
-        leaf = unplaced.pop(tree.codes[node], None)
-        children[tree.parents[node]] += [leaf] if leaf else joined(children[node])
-    roots = joined([*children[-1], *unplaced.values()])
-    order = roots[0].leaves if roots else []
-    return Branching([codes[rank] for rank in order], _nodes(order, forks))
-
-
-def _nodes(order: list[int], forks: list[list[int]]) -> list[Node]:
-    on_rim = {leaf: place for place, leaf in enumerate(order)}
-    places: list[float] = list(range(len(order)))
-    heights = [0] * len(order)
-    parents = [-1] * (len(order) + len(forks))
-    for fork in forks:
-        children = [on_rim.get(child, child) for child in fork]
-        for child in children:
-            parents[child] = len(places)
-        places.append((places[children[0]] + places[children[-1]]) / 2)
-        heights.append(1 + max(heights[child] for child in children))
-    # The many low forks get more of the room than the few high ones.
-    depths = [round((height / (heights[-1] or 1)) ** 0.7, 2) for height in heights]
-    return [
-        Node(round(place, 2), depth, parent)
-        for place, depth, parent in zip(places, depths, parents, strict=True)
-    ]
+        branches.sort(key=self._earliest.__getitem__)
+        self._forks.append(branches)
+        self._earliest.append(self._earliest[branches[0]])
+        return [len(self._earliest) - 1]

@@ -3,9 +3,9 @@
 import datetime
 from dataclasses import dataclass
 
-from birdsnap.pages.branching import Node, lay_out
-from birdsnap.pages.pictures import Bird, birds_of
+from birdsnap.pages.branching import Branching
 from birdsnap.pages.place import Place
+from fieldmarks.models import SpeciesTree
 from fieldmarks.queries import species_tree
 from sightings.local import LocalBird, birds_at
 from species.models import Species
@@ -22,14 +22,13 @@ HERE = "here"
 
 @dataclass(frozen=True)
 class Listing:
-    birds: list[Bird]
+    codes: list[str]
     local: dict[str, LocalBird]
-    """Those of the guide's species that are present at the place."""
-    tree: list[Node]
-    """Over ``birds``, when the order is a tree's."""
+    """The species present at the place."""
+    tree: Branching | None = None
 
 
-def list_birds(
+def list_species(
     *,
     set_slug: str = EVERY_SPECIES,
     order: str | None = None,
@@ -42,17 +41,18 @@ def list_birds(
     species = Species.objects.search(search)
     if set_slug not in (EVERY_SPECIES, HERE):
         species = species.filter(sets__slug=set_slug)
-    birds = birds_of(species)
+    if order == "name":
+        names = species.values_list("common_name", "code")
+        codes = [code for _, code in sorted(names, key=lambda named: named[0].casefold())]
+    else:
+        codes = list(species.values_list("code", flat=True))
     local = birds_at(place.latitude, place.longitude, date) if place else {}
     if only_local or set_slug == HERE:
-        birds = [bird for bird in birds if bird.code in local]
+        codes = [code for code in codes if code in local]
 
-    if order == "name":
-        birds.sort(key=lambda bird: bird.common_name.casefold())
-    elif order == "frequency":
-        birds.sort(key=lambda bird: -local[bird.code].frequency if bird.code in local else 0)
-    elif order and (tree := species_tree(order)):
-        by_code = {bird.code: bird for bird in birds}
-        codes, nodes = lay_out(tree, list(by_code))
-        return Listing([by_code[code] for code in codes], local, nodes)
-    return Listing(birds, local, [])
+    if order == "frequency":
+        codes.sort(key=lambda code: -local[code].frequency if code in local else 0)
+    elif order in SpeciesTree.Kind.values and (tree := species_tree(str(order))):
+        branching = Branching(tree, codes)
+        return Listing(branching.codes, local, branching)
+    return Listing(codes, local)

@@ -1,17 +1,16 @@
 """A species as lists show it: its names and its leading picture."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Subquery
+from django.db.models.expressions import RawSQL
 from django.templatetags.static import static
 from django.urls import reverse
 
 from fieldmarks.models import Plate
 from species.models import ReferencePhoto, Species
-
-MOST_SPECIES = 16_384  # More than there are birds: the bound of the caches that hold one each.
 
 
 class Picture(NamedTuple):
@@ -20,7 +19,7 @@ class Picture(NamedTuple):
 
 
 class Bird(NamedTuple):
-    """Far cheaper to read by the hundred than a ``Species``, and usable as a cache key."""
+    """Far cheaper to read by the hundred than a ``Species``."""
 
     code: str
     slug: str
@@ -58,21 +57,26 @@ class Bird(NamedTuple):
         return Picture("none", static("icons/no-picture.svg"))
 
 
-def birds_of(species: QuerySet[Species]) -> list[Bird]:
-    """In one query, and in the queryset's order."""
+def birds_by_code(codes: Iterable[str]) -> dict[str, Bird]:
+    """In one query, and in the order of the codes."""
+    codes = list(codes)
     photos = ReferencePhoto.objects.filter(species=OuterRef("pk")).for_display()
     plates = Plate.objects.filter(species=OuterRef("pk"))
-    pictured = species.annotate(
+    # As one array, since Django prepares each value of a list by itself.
+    species = Species.objects.filter(code__in=RawSQL("SELECT unnest(%s::text[])", [codes]))
+    pictured = species.order_by().annotate(
         photo_digest=Subquery(photos.values("digest")[:1]),
         plate_digest=Subquery(plates.values("digest")[:1]),
     )
-    return list(map(Bird._make, pictured.values_list(*Bird._fields)))
+    rows = {row[0]: row for row in pictured.values_list(*Bird._fields)}
+    return {code: Bird._make(rows[code]) for code in codes if code in rows}
 
 
-def birds_by_code(codes: Iterable[str]) -> dict[str, Bird]:
-    return {bird.code: bird for bird in birds_of(Species.objects.filter(code__in=set(codes)))}
+def _address(name: str, key: str, *rest: int) -> str:
+    """As ``reverse``, which is too slow to call for every species."""
+    return _pattern(name, *rest).replace("KEY", key)
 
 
-@lru_cache(maxsize=3 * MOST_SPECIES)
-def _address(name: str, *arguments: str | int) -> str:
-    return reverse(name, args=arguments)
+@cache
+def _pattern(name: str, *rest: int) -> str:
+    return reverse(name, args=["KEY", *rest])

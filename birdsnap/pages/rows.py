@@ -1,21 +1,24 @@
-"""The list view's markup. A template loop over every species would take most of the page's time."""
+"""The list of species, a page at a time."""
 
-from functools import lru_cache
+from html import escape
 from itertools import groupby
+from typing import Any
 
-from django.template.loader import render_to_string
-from django.utils.html import conditional_escape
+from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
 
 from birdsnap.pages.listing import Listing
-from birdsnap.pages.pictures import MOST_SPECIES, Bird
+from birdsnap.pages.pictures import Bird, birds_by_code
 
+PAGE_SIZE = 1000
 MOVEMENTS = {"arriving": "↘", "departing": "↗", "migrating": "⇄"}
 """The statuses that are marked, and their signs."""
 
 
-def sections(listing: Listing, order: str | None, query: str) -> list[tuple[str, SafeString]]:
-    """Each heading, which may be empty, with its rows. Links carry ``query``."""
+def bird_list(
+    listing: Listing, page_number: str | None, order: str | None = None, query: str = ""
+) -> dict[str, Any]:
+    """The context of ``parts/bird_list.html``. Links carry ``query``."""
 
     def heading(bird: Bird) -> str:
         if order == "life":
@@ -25,19 +28,25 @@ def sections(listing: Listing, order: str | None, query: str) -> list[tuple[str,
         return bird.common_name[0].upper() if order == "name" else ""
 
     def row(bird: Bird) -> str:
-        status = listing.local[bird.code].status if bird.code in listing.local else ""
-        start, end = _row_around_query(bird, status if status in MOVEMENTS else "")
-        return f"{start}{escaped_query}{end}"
+        local = listing.local.get(bird.code)
+        return _row(bird, local.status if local else "", query)
 
-    escaped_query = conditional_escape(query)
-    return [
+    page = Paginator(listing.codes, PAGE_SIZE).get_page(page_number)
+    sections = [
         (title, SafeString("".join(map(row, birds))))
-        for title, birds in groupby(listing.birds, heading)
+        for title, birds in groupby(birds_by_code(page).values(), heading)
     ]
+    return {"count": len(listing.codes), "page": page, "sections": sections}
 
 
-@lru_cache(maxsize=MOST_SPECIES)
-def _row_around_query(bird: Bird, status: str) -> tuple[str, str]:
-    context = {"bird": bird, "status": status, "sign": MOVEMENTS.get(status), "query": "\0"}
-    start, _, end = render_to_string("parts/bird_row.html", context).strip().partition("\0")
-    return start, end
+def _row(bird: Bird, status: str, query: str) -> str:
+    """A template would take most of the page's time."""
+    kind, picture = bird.thumbnail
+    sign = MOVEMENTS.get(status)
+    tag = f'<span class="tag accent">{sign} {status.capitalize()}</span>' if sign else ""
+    return (
+        f'<li><a href="{escape(bird.url + query)}">'
+        f'<img class="picture{" photo" if kind == "photo" else ""}" loading="lazy" alt="" '
+        f'src="{escape(picture)}">'
+        f"<b>{escape(bird.common_name)}</b><i>{escape(bird.scientific_name)}</i>{tag}</a></li>"
+    )

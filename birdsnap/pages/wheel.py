@@ -4,10 +4,11 @@ import re
 from itertools import groupby
 from typing import Any
 
+from django.db.models.fields.json import KT
 from django.urls import reverse
 
 from birdsnap.pages.listing import Listing
-from birdsnap.pages.pictures import Bird
+from birdsnap.pages.pictures import Bird, birds_by_code
 from birdsnap.pages.rows import MOVEMENTS
 from fieldmarks.models import Plate
 
@@ -18,10 +19,11 @@ LANDMARKS = 70
 
 
 def wheel_data(listing: Listing, order: str, query: str) -> dict[str, Any]:
+    birds = list(birds_by_code(listing.codes).values())
     colours = _rim_colours()
     ranks: dict[tuple[str, str, str], int] = {}
     rows = []
-    for bird in listing.birds:
+    for bird in birds:
         local = listing.local.get(bird.code)
         rows.append(
             (
@@ -39,8 +41,8 @@ def wheel_data(listing: Listing, order: str, query: str) -> dict[str, Any]:
         "columns": COLUMNS,
         "rows": rows,
         "ranks": list(ranks),
-        "tree": listing.tree,
-        "landmarks": _families(listing.birds) if order == "life" else _samples(listing.birds),
+        "tree": listing.tree.nodes() if listing.tree else [],
+        "landmarks": _families(birds) if order == "life" else _samples(birds),
         "first": FAMILIAR_BIRD if listing.tree else None,
         "api": reverse("species-list"),
         "link": reverse("species", args=["SLUG"]) + query,
@@ -49,7 +51,7 @@ def wheel_data(listing: Listing, order: str, query: str) -> dict[str, Any]:
 
 def _rim_colours() -> dict[str, list[str]]:
     leading = Plate.objects.exclude(kind=Plate.Kind.OUTLINE).distinct("species_id")
-    rows = leading.values_list("species__code", *(f"colours__{part}" for part in RIM_PARTS))
+    rows = leading.values_list("species__code", *(KT(f"colours__{part}") for part in RIM_PARTS))
     return {code: [colour for colour in colours if colour] for code, *colours in rows}
 
 

@@ -17,7 +17,7 @@ def current_map(species: Species) -> RangeMap | None:
     expert = ExpertRange.objects.filter(species=species).first()
     if atlas is None and expert is None:
         return None
-    version = _version(species, atlas, expert)
+    version = version_of(species, atlas, expert)
     if stored := RangeMap.objects.defer("animation").filter(pk=species, version=version).first():
         return stored
     return _draw(species, atlas, atlas.species(species.code) if atlas else None, expert)
@@ -45,7 +45,7 @@ def draw_all(atlas: RangeAtlas, progress: Progress) -> None:
     for done, (code, levels) in enumerate(atlas.every_species(), 1):
         if species := guide.get(code):
             expert = experts.get(species.pk)
-            if versions.get(species.pk) != _version(species, atlas, expert):
+            if versions.get(species.pk) != version_of(species, atlas, expert):
                 _draw(species, atlas, levels, expert)
         progress("Drawing maps", done, len(atlas.codes))
 
@@ -59,7 +59,7 @@ def save_maps(maps: list[RangeMap]) -> None:
     )
 
 
-def _version(species: Species, atlas: RangeAtlas | None, expert: ExpertRange | None) -> str:
+def version_of(species: Species, atlas: RangeAtlas | None, expert: ExpertRange | None) -> str:
     inputs = (
         species.code,
         species.sensitive,
@@ -75,7 +75,7 @@ def _draw(
     from sightings.maps.drawing import draw  # OpenCV is too heavy to load with every page.
 
     drawing, animation = draw(species, atlas, levels, expert)
-    version = _version(species, atlas, expert)
+    version = version_of(species, atlas, expert)
     maps = RangeMap(species=species, version=version, animation=animation, drawing=drawing)
     save_maps([maps])
     return maps

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from birdsnap.pages.branching import lay_out
+from birdsnap.pages.branching import Branching
 from ml_core.trees import Tree
 
 nested = st.recursive(
@@ -37,19 +37,20 @@ def clades(parents, leaves):
 def test_pruning_keeps_every_clade_and_no_branches_cross(shape, random):
     tree = tree_of(shape)
     wanted = random.sample(tree.leaves, random.randint(0, len(tree.leaves)))
-    codes, nodes = lay_out(tree, wanted)
+    branching = Branching(tree, wanted)
+    codes, nodes = branching.codes, branching.nodes()
 
     assert sorted(codes) == sorted(wanted)
     assert codes[:1] == wanted[:1]
-    found = clades([node.parent for node in nodes], dict(enumerate(codes)))
+    found = clades([parent for _, _, parent in nodes], dict(enumerate(codes)))
     assert found == clades(tree.parents, {n: c for n, c in enumerate(tree.codes) if c in wanted})
     for clade in found:
         places = [codes.index(code) for code in clade]
         assert max(places) - min(places) == len(clade) - 1
-    assert all(node.depth < nodes[node.parent].depth for node in nodes[:-1])
+    assert all(depth < nodes[parent][1] for _, depth, parent in nodes[:-1])
 
 
 def test_a_species_that_the_tree_lacks_hangs_from_the_root():
-    codes, nodes = lay_out(tree_of([None, None]), ["s1", "new", "s2"])
-    assert codes == ["s1", "s2", "new"]
-    assert nodes[2].parent == len(nodes) - 1
+    branching = Branching(tree_of([None, None]), ["s1", "new", "s2"])
+    assert branching.codes == ["s1", "s2", "new"]
+    assert [parent for _, _, parent in branching.nodes()] == [3, 3, 4, 4, -1]

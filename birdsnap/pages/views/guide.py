@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from birdsnap.pages.listing import EVERY_SPECIES, HERE, ORDERS, Listing, list_birds
+from birdsnap.pages.listing import EVERY_SPECIES, HERE, ORDERS, Listing, list_species
 from birdsnap.pages.place import HereAndNow, here_and_now
-from birdsnap.pages.rows import MOVEMENTS, sections
+from birdsnap.pages.rows import MOVEMENTS, bird_list
 from birdsnap.pages.wheel import wheel_data
 from sightings.local import is_mapped
 from species.models import SpeciesSet
@@ -42,7 +42,7 @@ class Choices:
 
     def listing(self) -> Listing:
         place = self.here.place if self.uses_place else None
-        return list_birds(
+        return list_species(
             set_slug=self.set_slug, order=self.order, place=place, date=self.here.date
         )
 
@@ -53,7 +53,7 @@ def home(request: HttpRequest) -> HttpResponse:
     place = choices.here.place
     needs_place = choices.uses_place and not place
     unmapped = choices.uses_place and place and not is_mapped(*place)
-    listing = Listing([], {}, []) if needs_place or unmapped else choices.listing()
+    listing = Listing([], {}) if needs_place or unmapped else choices.listing()
     view = request.GET.get("view")
     carried = {key: request.GET.get(key) for key in ("set", "order", "lat", "lon", "date")}
     context = {
@@ -63,8 +63,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "view": view if view in ("wheel", "list") else "",
         "needs_place": needs_place,
         "unmapped": unmapped,
-        "count": len(listing.birds),
-        "sections": sections(listing, choices.order, choices.here.query),
+        **bird_list(listing, request.GET.get("page"), choices.order, choices.here.query),
         "movements": MOVEMENTS if listing.local else {},
         "wheel_url": reverse(
             "wheel", query={key: value for key, value in carried.items() if value}
