@@ -1,6 +1,7 @@
 """A process of the site that `up` runs: the web server or a worker."""
 
 import contextlib
+import gc
 import os
 import signal
 import subprocess
@@ -66,6 +67,8 @@ def _die_with_the_supervisor() -> None:
 def _run(role: str, *fds: str) -> None:
     threading.Thread(target=_die_with_the_supervisor, daemon=True).start()
     django.setup()
+    # Collecting garbage writes to every object, which would unshare a forked process's pages.
+    os.register_at_fork(before=gc.freeze)
     if role == "web":
         from birdsnap.launcher.web import WebServer
 

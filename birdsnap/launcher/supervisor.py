@@ -18,6 +18,7 @@ from birdsnap.launcher.child import Child
 from birdsnap.launcher.database import prepare_database
 from birdsnap.launcher.embedded import embedded_servers
 from birdsnap.launcher.listener import Listener
+from birdsnap.launcher.memory import return_freed_memory
 from birdsnap.launcher.scheduler import start_scheduler
 from birdsnap.launcher.server import Server
 
@@ -56,6 +57,7 @@ def run_site(roles: Collection[str], host: str, port: int, announce: Callable[[s
             stopping = threading.Event()
             stack.callback(stopping.set)
             start_scheduler(stopping)
+        return_freed_memory()
         _keep_alive([*servers, *children])
 
 

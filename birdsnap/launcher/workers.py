@@ -14,6 +14,7 @@ from celery.signals import setup_logging, worker_process_init
 
 from birdsnap import health
 from birdsnap.celery import app
+from birdsnap.launcher.memory import return_freed_memory
 from species.releases import active_recogniser
 
 logger = logging.getLogger(__name__)
@@ -71,4 +72,5 @@ def _beat() -> None:
         reported = problem
         with contextlib.suppress(redis.RedisError):
             health.record_heartbeat(health.NO_MODEL if problem else health.OK)
+        return_freed_memory()
         time.sleep(health.HEARTBEAT_SECONDS)
