@@ -1,11 +1,16 @@
 from celery import shared_task
 
 from birdsnap.curation import jobs
+from birdsnap.curation.downloading import start_download
+from birdsnap.models import Job
 
 
 @shared_task
 def run_job(job_id: int) -> None:
-    jobs.run(job_id)
+    if Job.objects.filter(pk=job_id, kind=Job.Kind.ENRICH).exists():
+        start_download(job_id)
+    else:
+        jobs.run(job_id)
 
 
 @shared_task

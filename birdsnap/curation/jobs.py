@@ -95,7 +95,7 @@ def tend() -> None:
             if abandoned and running.filter(pk=job.pk).exists():
                 cause = "The site was restarted, or ran out of memory, before the job ended."
                 _end(job, Job.State.FAILED, error=f"{cause} It is safe to start it again.")
-    if not running.exists():
+    if not running.exclude(kind=Job.Kind.ENRICH).exists():
         for job in Job.objects.filter(state=Job.State.QUEUED).order_by("pk"):
             _send(job.pk)
 
@@ -119,7 +119,7 @@ class _Reporter:
 
 
 def _if_cache_is_up() -> suppress:
-    from redis import RedisError
+    from redis import RedisError  # Slow to import, and every command loads this module.
 
     return suppress(RedisError)
 

@@ -1,4 +1,5 @@
 import zipfile
+from contextlib import closing
 from io import BytesIO
 
 import pytest
@@ -14,6 +15,7 @@ from sightings.models import RangeMap, Source
 from species.models import ReferencePhoto
 from species.signals import job_requested
 from tests.factories import picture_bytes
+from tests.plumbing.site import wait_until
 from tests.sightings.conftest import birds  # noqa: F401
 from tests.sightings.world import outings, write_table
 
@@ -126,3 +128,18 @@ def test_a_job_fails_once_its_worker_is_gone_and_those_waiting_are_sent_again(mo
     worker.close()
     jobs.tend()
     assert (Job.objects.get(pk=running.pk).state, sent) == ("failed", [waiting.pk])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_other_jobs_go_on_during_a_download(jobs_worker):
+    def state(job):
+        return Job.objects.get(pk=job.pk).state
+
+    with closing(connections.create_connection("default")) as holding_it_up:
+        holding_it_up.cursor().execute("BEGIN; LOCK species_species")
+        download = jobs.start("enrich", codes=["norcar"], kinds=[], photos=1)
+        wait_until(lambda: state(download) == "running")
+        other = jobs.start("photos", uploads=[SimpleUploadedFile("a", b"no")], add_species=False)
+        wait_until(lambda: state(other) == "failed")
+        assert state(download) == "running"
+    wait_until(lambda: state(download) == "done")
