@@ -8,6 +8,7 @@ from pathlib import Path
 import rawpy
 from PIL import ExifTags, Image
 
+from ml_core.geometry import Box
 from ml_core.imaging.colour import assume_srgb
 from ml_core.imaging.decoder import Decoded, Decoder, Metadata, Source, stream
 from ml_core.imaging.jpeg import JpegDecoder
@@ -16,6 +17,8 @@ from ml_core.imaging.limits import UnreadablePhoto, check_size
 _ORIENTATION_OF_FLIP = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 _SMALLEST_PREVIEW = 640  # Anything smaller is a thumbnail.
 _DEVELOPED_SCALE = 0.5
+# Developing takes seconds, which a little more detail is not worth.
+_MOST_ENLARGEMENT = 1.3
 _UNSUPPORTED = (
     "This RAW file is damaged, or of a kind that cannot be developed and has no large preview. "
     "Export it as a JPEG."
@@ -28,13 +31,14 @@ class RawDecoder(Decoder):
         with self._open() as raw:
             sizes = raw.sizes
             check_size(sizes.width, sizes.height)
-            self.size = (sizes.width, sizes.height)
+            self._sensor_width = sizes.width
+            self._crop = _cameras_crop(sizes)
+            self.size = (int(self._crop.width), int(self._crop.height))
             self.orientation = _ORIENTATION_OF_FLIP.get(sizes.flip, 1)
             preview = _jpeg_preview(raw)
         self.metadata = _read_metadata(source, preview)
         if preview and _is_full_size(preview.size, self.size):
-            # The camera's own frame, less the sensor's margins and any crop chosen in the camera.
-            self.size = preview.size
+            self.size = preview.size  # It shows any other shape that was chosen in the camera.
         self._preview = preview if preview and _stands_for(preview.size, self.size) else None
 
     def decode(self, scale: float) -> Decoded:
@@ -42,7 +46,7 @@ class RawDecoder(Decoder):
             return self._develop()
         preview_scale = min(self._preview.size[axis] / self.size[axis] for axis in (0, 1))
         best = preview_scale >= 0.95 * _DEVELOPED_SCALE
-        if scale > preview_scale and not best:
+        if scale > _MOST_ENLARGEMENT * preview_scale and not best:
             with suppress(UnreadablePhoto):
                 return self._develop()
             best = True
@@ -57,7 +61,8 @@ class RawDecoder(Decoder):
             pixels = raw.postprocess(
                 half_size=True, use_camera_wb=True, user_flip=0, gamma=(2.4, 12.92)
             )
-        image = Image.fromarray(pixels.squeeze())
+        x, y, width, height = (side * pixels.shape[1] / self._sensor_width for side in self._crop)
+        image = Image.fromarray(pixels.squeeze()).crop((x, y, x + width, y + height))
         return Decoded.covering(self.size, image, assume_srgb, finest=True)
 
     @contextmanager
@@ -75,8 +80,18 @@ class RawDecoder(Decoder):
             raise UnreadablePhoto(_UNSUPPORTED) from error
 
 
+def _cameras_crop(sizes: rawpy.ImageSizes) -> Box:
+    """The frame that the preview and photo managers show, within the one that LibRaw develops."""
+    left, top = sizes.crop_left_margin - sizes.left_margin, sizes.crop_top_margin - sizes.top_margin
+    crop = Box(max(left, 0), max(top, 0), sizes.crop_width, sizes.crop_height)
+    whole = Box(0, 0, sizes.width, sizes.height)
+    credible = whole.contains((crop.right, crop.bottom)) and crop.area > whole.area / 2
+    return crop if credible else whole
+
+
 def _jpeg_preview(raw: rawpy.RawPy) -> JpegDecoder | None:
-    with suppress(rawpy.LibRawNonFatalError, OSError, UnreadablePhoto):
+    # rawpy has not implemented the HEVC preview of a Canon set to HDR PQ.
+    with suppress(rawpy.LibRawNonFatalError, NotImplementedError, OSError, UnreadablePhoto):
         if isinstance(content := raw.extract_thumb().data, bytes):
             return JpegDecoder(content, "JPEG")
     return None

@@ -5,6 +5,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+import rawpy
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
@@ -12,7 +13,8 @@ from PIL import Image, ImageFile
 
 from ml_core.geometry import Box
 from ml_core.imaging import MAX_BYTES, Photo, UnreadablePhoto, open_photo
-from tests.recognition import camera
+from ml_core.imaging.orientation import upright
+from tests.recognition import camera, raw_files
 from tests.recognition import photo_kinds as kinds
 from tests.recognition.photo_kinds import GREY_KINDS, KINDS, save
 
@@ -109,24 +111,52 @@ def test_a_heic_thumbnail_is_used_only_while_it_is_large_enough():
 
 def test_raw_is_developed_only_for_more_detail_than_its_preview_has():
     sensor, preview = scene(1800, 1200), Image.new("RGB", (720, 480), "red")
-    photo = open_photo(camera.dng(sensor, preview))
+    photo = open_photo(raw_files.dng(sensor, preview))
     assert (photo.width, photo.height) == (1800, 1200)
     assert difference(photo, preview.resize(sensor.size)) < 1
     assert difference(photo, sensor, Box(600, 300, 300, 300), (200, 200)) < 2
 
 
+@pytest.mark.parametrize("turn", [1, 6, 8])
+@pytest.mark.parametrize("write", raw_files.MAKERS, ids=lambda write: write.__name__)
+def test_each_makers_raw_is_read_upright_from_its_large_preview(write, turn):
+    preview = scene(960, 640)
+    photo = open_photo(write(Image.new("RGB", (976, 648)), preview, turn))
+    expected = upright(preview, turn)
+    assert (photo.width, photo.height) == expected.size
+    assert difference(photo, expected) < 2
+
+
+def test_a_developed_raw_loses_the_margins_that_its_preview_lacks():
+    image, sensor = scene(1800, 1200), Image.new("RGB", (1900, 1260))
+    sensor.paste(image, (80, 10))
+    photo = open_photo(raw_files.dng(sensor, scene(), crop=(80, 10, 1800, 1200)))
+    assert (photo.width, photo.height) == image.size
+    assert difference(photo, image) < 2
+    assert difference(photo, image, Box(600, 300, 300, 300), (200, 200)) < 2
+
+
+def test_raw_with_a_preview_that_rawpy_cannot_give_is_developed(monkeypatch):
+    class HdrCanon(rawpy.RawPy):
+        def extract_thumb(self):
+            raise NotImplementedError("thumb type: 4")
+
+    monkeypatch.setattr(rawpy, "RawPy", HdrCanon)
+    assert difference(open_photo(raw_files.dng(scene())), scene()) < 2
+
+
 def test_raw_cropped_in_the_camera_has_its_previews_frame():
-    photo = open_photo(camera.dng(kinds.black(scene(900, 600)), scene(896, 504)))
+    photo = open_photo(raw_files.dng(kinds.black(scene(900, 600)), scene(896, 504)))
     assert (photo.width, photo.height) == (896, 504)
     assert difference(photo, scene(896, 504)) < 2
 
 
 def test_raw_that_cannot_be_developed_needs_a_large_preview():
     jpeg_xl = 52546
-    photo = open_photo(camera.dng(scene(1800, 1200), scene(), compression=jpeg_xl))
+    photo = open_photo(raw_files.dng(scene(1800, 1200), scene(), compression=jpeg_xl))
     assert difference(photo, scene(1800, 1200), Box(600, 300, 300, 300), (200, 200)) < 2
     with pytest.raises(UnreadablePhoto, match="Export it as a JPEG"):
-        photo = open_photo(camera.dng(scene(), scene(300, 200), compression=jpeg_xl))
+        photo = open_photo(raw_files.dng(scene(), scene(300, 200), compression=jpeg_xl))
         photo.render(photo.frame, 30, 20)
 
 
@@ -180,7 +210,7 @@ def test_a_photo_cut_short_is_refused(options, share):
 @pytest.mark.filterwarnings("ignore:::PIL")
 def test_damage_gives_pixels_or_a_clear_refusal_and_nothing_else(format):
     image = scene(64, 48)
-    whole = camera.dng(image) if format == "RAW" else kinds.turned(image, 6, format)
+    whole = raw_files.dng(image) if format == "RAW" else kinds.turned(image, 6, format)
     random, outcomes = np.random.default_rng(2), set()
     for _ in range(40):
         content = np.frombuffer(whole, np.uint8).copy()
@@ -214,7 +244,7 @@ def test_the_largest_cameras_work_and_larger_files_are_refused_under_a_cap(tmp_p
     names = ("phone.jpg", "large.dng", "bomb.png", "endless.jpg")
     phone, raw, bomb, endless = (tmp_path / name for name in names)
     Image.new("L", (16320, 12240), 90).save(phone)
-    raw.write_bytes(camera.dng(scene(), scene()))
+    raw.write_bytes(raw_files.dng(scene(), scene()))
     bomb.write_bytes(kinds.png_claiming(20_000, 15_000))
     endless.write_bytes(save(scene()))
     for path, size in ((raw, 120_000_000), (endless, MAX_BYTES + 1)):

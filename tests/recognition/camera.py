@@ -1,4 +1,4 @@
-"""Writes what cameras and their software do: metadata, tracks, colour profiles and RAW files."""
+"""Writes what cameras and their software do: metadata, tracks and colour profiles."""
 
 import struct
 from fractions import Fraction
@@ -7,7 +7,6 @@ from io import BytesIO
 import numpy as np
 from PIL import ExifTags, Image
 
-XYZ_TO_SRGB = (3.2406, -1.5372, -0.4986, -0.9689, 1.8758, 0.0415, 0.0557, -0.2040, 1.0570)
 # The red, green and blue of each space as D50 XYZ, as its published profile gives them.
 DISPLAY_P3 = (
     (0.51512, 0.24120, -0.00105),
@@ -90,65 +89,6 @@ def icc_profile(colorants, curve):
 
 def srgb_to_light(signal):
     return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
-
-
-def dng(sensor, preview=None, orientation=1, taken=None, compression=1):
-    """A DNG as converters lay it out: a thumbnail first, then the mosaic and any JPEG preview.
-
-    The thumbnail is plain blue, so that using it shows.
-    """
-    light = srgb_to_light(np.arange(256) / 255)
-    levels = (light * 65535).astype("<u2")[np.asarray(sensor)]
-    mosaic = levels[..., 1].copy()
-    mosaic[::2, ::2], mosaic[1::2, 1::2] = levels[::2, ::2, 0], levels[1::2, 1::2, 2]
-    file = bytearray(b"II*\0\0\0\0\0")
-
-    def put(content):
-        file.extend(bytes(len(file) % 2))
-        file.extend(content)
-        return len(file) - len(content)
-
-    def directory(tags):
-        entries = b""
-        for tag, (kind, values) in sorted(tags.items()):
-            if kind == 2:
-                content = values.encode() + b"\0"
-            elif kind in (5, 10):
-                content = b"".join(struct.pack("<ii", round(v * 10000), 10000) for v in values)
-            else:
-                content = struct.pack(f"<{len(values)}{'.B.HI'[kind]}", *values)
-            field = content if len(content) <= 4 else struct.pack("<I", put(content))
-            entries += struct.pack("<HHI4s", tag, kind, len(values) + (kind == 2), field)
-        return put(struct.pack("<H", len(tags)) + entries + bytes(4))
-
-    def picture(size, content, *, reduced, bits, photometric, compression=1):
-        numbers = {254: reduced, 256: size[0], 257: size[1], 278: size[1]}
-        numbers |= {273: put(content), 279: len(content)}
-        shorts = {258: bits, 259: [compression], 262: [photometric], 277: [len(bits)]}
-        return {tag: (4, [n]) for tag, n in numbers.items()} | {
-            tag: (3, values) for tag, values in shorts.items()
-        }
-
-    layout = {"reduced": 0, "bits": [16], "photometric": 32803, "compression": compression}
-    pattern = {33421: (3, [2, 2]), 33422: (1, [0, 1, 1, 2]), 50717: (4, [65535])}
-    children = [directory(picture(sensor.size, mosaic.tobytes(), **layout) | pattern)]
-    if preview:
-        layout = {"reduced": 1, "bits": [8] * 3, "photometric": 6, "compression": 7}
-        children.append(directory(picture(preview.size, encode(preview), **layout)))
-    blue = Image.new("RGB", (160, 120), "blue")
-    first = picture(blue.size, blue.tobytes(), reduced=1, bits=[8] * 3, photometric=2) | {
-        271: (2, "Test"),
-        272: (2, "Camera"),
-        274: (3, [orientation]),
-        330: (4, children),
-        50706: (1, [1, 4, 0, 0]),
-        50721: (10, XYZ_TO_SRGB),
-        50728: (5, [1, 1, 1]),
-    }
-    if taken:
-        first[34665] = (4, [directory({36867: (2, taken)})])
-    file[4:8] = struct.pack("<I", directory(first))
-    return bytes(file)
 
 
 def _sexagesimal(degrees):

@@ -11,7 +11,8 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageCms
 
 from tests.recognition import camera
-from tests.recognition.camera import dng, encode
+from tests.recognition.camera import encode
+from tests.recognition.raw_files import dng
 
 pillow_heif.register_heif_opener()
 

@@ -14,7 +14,7 @@ from ml_core.imaging.raw import _read_metadata
 from recognition.capture import Capture, read_capture
 from recognition.capture.exif import read_exif
 from recognition.capture.values import parse_moment
-from tests.recognition import camera
+from tests.recognition import raw_files
 from tests.recognition.camera import exif, xmp
 from tests.recognition.photo_kinds import png_with_exif_last, save
 
@@ -34,13 +34,15 @@ def test_the_date_is_the_cameras_own_day_in_every_format(format):
     assert found.time.utcoffset() == datetime.timedelta(hours=-7)
 
 
-def test_exif_is_found_after_a_pngs_pixels_and_inside_a_raw_file():
-    tags = exif("2026:05:14 07:00:00")
-    for content in (
-        png_with_exif_last(PICTURE, tags),
-        camera.dng(PICTURE, taken="2026:05:14 07:00:00"),
-    ):
-        assert read_capture(open_photo(content)).date == MAY_14
+def test_exif_is_found_after_a_pngs_pixels():
+    content = png_with_exif_last(PICTURE, exif("2026:05:14 07:00:00"))
+    assert read_capture(open_photo(content)).date == MAY_14
+
+
+@pytest.mark.parametrize("write", raw_files.MAKERS, ids=lambda write: write.__name__)
+def test_exif_is_found_in_each_makers_raw_file(write):
+    found = read_capture(open_photo(write(PICTURE.resize((960, 640)), PICTURE, 1)))
+    assert (found.date, found.place) == (MAY_14, CORNWALL)
 
 
 def test_exif_is_gathered_from_the_boxes_of_a_cr3():

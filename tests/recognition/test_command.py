@@ -12,10 +12,11 @@ from recognition.question import Question
 from recognition.shoot.batch import Batch
 from recognition.shoot.shots import Shot
 from tests.factories import picture_bytes
-from tests.recognition.camera import dng, exif, gpx, xmp
+from tests.recognition.camera import exif, gpx, xmp
+from tests.recognition.raw_files import dng
 
 TAKEN = "2026:05:14 07:05:00"
-RAW = dng(Image.new("RGB", (128, 96), "olive"), taken=TAKEN)
+RAW = dng(Image.new("RGB", (128, 96), "olive"))
 
 pytestmark = pytest.mark.usefixtures("scripted")
 
