@@ -8,7 +8,7 @@ import numpy as np
 from ml_core.trees import Tree
 
 Node = tuple[float, float, int]
-"""Its place round the rim, in species; its depth, from 0 at the rim to 1 at the root; its parent."""
+"""Place round the rim, in species; depth, from 0 at the rim to 1 at the root; and parent."""
 
 
 class Branching:

@@ -60,7 +60,7 @@ def _families(birds: list[Bird]) -> list[tuple[float, str]]:
     runs = []
     for name, run in groupby(enumerate(birds), lambda item: item[1].family_common):
         places = [place for place, _ in run]
-        short = re.split(r",| and ", name.removeprefix("New World "))[0]
+        short = re.split(r",| and ", re.sub(r"^New World (and \w+ )?", "", name))[0]
         runs.append((len(places), (places[0] + places[-1]) / 2, short))
     runs.sort(reverse=True)
     return [(middle, name) for size, middle, name in runs if size > len(birds) / 200]

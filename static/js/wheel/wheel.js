@@ -5,7 +5,7 @@ import { listen } from "./input.js";
 import { layOut } from "./layout.js";
 import { Motion } from "./motion.js";
 import { paintNames } from "./names.js";
-import { paintRim, paintTree } from "./rim.js";
+import { extentsOf, paintRim, paintTree } from "./rim.js";
 
 const STYLE_VARIABLES = {
   ink: "--ink",
@@ -36,7 +36,7 @@ export class Wheel {
   starred = new Set();
 
   constructor(root, data) {
-    Object.assign(this, { root, data, canvas: root.querySelector("canvas") });
+    Object.assign(this, { root, data, extents: extentsOf(data.tree), canvas: root.querySelector("canvas") });
     this.motion = new Motion(0, () => this.#paint());
     this.card = new Card(root, data, (codes) => {
       this.starred = new Set(codes);
