@@ -1,96 +1,83 @@
-"""Times what reads the identifications table, with a thousand rows and with a million.
+"""Times a 12 MP upload in Chromium, from choosing the file to its answer and picture on screen.
 
-Run: uv run python -m benchmarks.uploads
+Run: uv run python -m benchmarks.uploads [PHOTO...]
+
+Without photos, it makes a JPEG and a HEIC from a plate. Times are the browser's own.
 """
 
-import json
-import os
+import io
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
 
-import django
+import pillow_heif
+from PIL import Image
+from playwright.sync_api import sync_playwright
 
-from benchmarks.catalogue import milliseconds
+from benchmarks.footprint import twelve_megapixels
+from tests.plumbing.browser import NAMES
+from tests.plumbing.site import Site
 
-SIZES = (1_000, 1_000_000)
-BROWSER = "a browser that has sent one photo in a thousand"
-ANSWER = {"results": [{"code": "norcar", "common_name": "Northern Cardinal", "probability": 0.9}]}
-GROW = """
-WITH added AS (
-    INSERT INTO recognition_identification (
-        id, created, queued, token_digest, browser_digest, use_place, revision, attempts, status,
-        answer, error, confirmed_species_id, licence, photographer, review
-    )
-    SELECT gen_random_uuid(), now() - n * interval '1 second', now(), '',
-        CASE WHEN n %% 1000 = 0 THEN %(browser)s ELSE md5(n::text) END, true, 0, 1, 'done',
-        %(answer)s, '', CASE WHEN n %% 10 = 0 THEN %(species)s END,
-        CASE WHEN n %% 100 = 0 THEN 'CC0' ELSE '' END, '',
-        CASE WHEN n %% 10 = 0 THEN 'waiting' ELSE '' END
-    FROM generate_series(1, %(rows)s) AS n
-    RETURNING id
-)
-INSERT INTO recognition_upload
-    (identification_id, position, width, height, original, picture, thumbnail)
-SELECT id, 0, 4032, 3024, '', '', '' FROM added
-"""
-
-
-def grow_to(rows):
-    from django.db import connection
-
-    from recognition.models import Identification
-    from recognition.ownership import digest
-    from species.models import Species
-
-    values = {
-        "rows": rows - Identification.objects.count(),
-        "browser": digest(BROWSER),
-        "answer": json.dumps(ANSWER),
-        "species": Species.objects.get(code="pyrrhu").pk,
-    }
-    connection.cursor().execute(GROW, values)
-    connection.cursor().execute("VACUUM ANALYZE")
+ROUNDS = 11
+WATCH = """() => {
+    const watched = { answer: ".verdict h1:not(.waiting)", picture: "[data-viewer=photo]" };
+    const times = {};
+    let chosen;
+    addEventListener("change", () => (chosen = performance.now()), true);
+    new MutationObserver(() => {
+        for (const [name, selector] of Object.entries(watched)) {
+            document.querySelector(selector)?.setAttribute("elementtiming", name);
+        }
+    }).observe(document.body, { childList: true, subtree: true });
+    window.shown = new Promise((resolve) => new PerformanceObserver((entries) => {
+        for (const entry of entries.getEntries()) {
+            times[entry.identifier] ??= entry.startTime - chosen;
+        }
+        if (!times.answer || !times.picture) return;
+        const sent = performance.getEntriesByType("resource")
+            .find((entry) => entry.initiatorType === "xmlhttprequest");
+        resolve({ reply: sent.responseEnd - chosen, ...times });
+    }).observe({ type: "element" }));
+}"""
 
 
-def measure(client):
-    from recognition import tasks
-    from recognition.models import Identification
+def made_up_photos(site, folder):
+    jpeg, heic = folder / "12 MP.jpg", folder / "12 MP.heic"
+    jpeg.write_bytes(twelve_megapixels(site.plate("norcar")))
+    quickly = {"quality": 40, "enc_params": {"preset": "ultrafast"}}
+    pillow_heif.from_pillow(Image.open(io.BytesIO(jpeg.read_bytes()))).save(heic, **quickly)
+    return [jpeg, heic]
 
-    def get(page):
-        assert client.get(page).status_code == 200
 
-    pages = {
-        "one answer": f"/api/v1/identifications/{Identification.objects.latest('created').id}/",
-        "a browser's own photos": "/identifications/",
-        "corrections": "/admin/recognition/review/",
-        "offered photos": "/admin/recognition/review/?offered=yes",
-    }
-    times = {name: milliseconds(get, page) for name, page in pages.items()}
-    sweeps = (tasks.requeue_pending, tasks.delete_expired)
-    return times | {sweep.__name__: milliseconds(sweep) for sweep in sweeps}
+def milliseconds_to_show(page, photo):
+    page.goto("/identify/", wait_until="networkidle")
+    page.evaluate(WATCH)
+    page.get_by_label("Choose a photo").set_input_files(photo)
+    times = page.evaluate("window.shown")
+    return times | {"both": max(times["answer"], times["picture"])}
 
 
 def main():
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    from birdsnap.launcher.database import prepare_database
-    from birdsnap.launcher.embedded import embedded_servers
-    from recognition.ownership import BROWSER_COOKIE
-
-    with embedded_servers():
-        prepare_database()
-        client = Client(SERVER_NAME="localhost")
-        client.force_login(User.objects.create_superuser("benchmark"))
-        client.cookies[BROWSER_COOKIE] = BROWSER
-        columns = []
-        for rows in SIZES:
-            grow_to(rows)
-            columns.append(measure(client))
-    print(f"{'Milliseconds':26}" + "".join(f"{rows:>12,}" for rows in SIZES))
-    for name in columns[0]:
-        print(f"{name:26}" + "".join(f"{column[name]:12.0f}" for column in columns))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site(Path(folder) / "home") as site,
+        sync_playwright() as playwright,
+    ):
+        site.start()
+        browser = playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, NAMES)))
+        )
+        page = browser.new_page(base_url=site.url, viewport={"width": 1440, "height": 900})
+        stages = ("reply", "answer", "picture", "both")
+        print(f"{'Median milliseconds':24}{'MB':>5}" + "".join(f"{name:>9}" for name in stages))
+        for photo in list(map(Path, sys.argv[1:])) or made_up_photos(site, Path(folder)):
+            _warm_up, *rounds = (milliseconds_to_show(page, photo) for _ in range(ROUNDS + 1))
+            medians = (statistics.median(times[name] for times in rounds) for name in stages)
+            columns = "".join(f"{median:9.0f}" for median in medians)
+            print(f"{photo.name:24}{photo.stat().st_size / 1e6:5.1f}{columns}")
 
 
 if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.plumbing.settings"  # A temporary site.
-    django.setup()
     main()

@@ -1,6 +1,5 @@
 """An identification's folder in storage: the files as sent, and the pictures made from them."""
 
-import threading
 import uuid
 from contextlib import suppress
 
@@ -12,32 +11,32 @@ from recognition.models import Identification, Upload, expiry_cutoff
 
 PICTURE_SIDES = {"picture": 2000, "thumbnail": 360}
 
-# One large photo can take a gigabyte to decode, and the web process has many threads.
-_decoding = threading.Lock()
-
 
 def open_upload(upload: Upload) -> Photo:
+    """For workers alone: decoding can take a gigabyte, or crash."""
     try:
         return open_photo(_read(upload.original))
     except FileNotFoundError:
         raise UnreadablePhoto("The photo is no longer stored here. Send it again.") from None
 
 
-def picture_of(upload: Upload, size: str) -> bytes:
-    """The upload re-encoded without metadata. It is made when first asked for, and kept."""
-    if kept := getattr(upload, size):
+def store_pictures(upload: Upload, photo: Photo) -> None:
+    """Re-encode the upload, without metadata, at each size that it lacks."""
+    for size, side in PICTURE_SIDES.items():
+        if getattr(upload, size):
+            continue
+        name = f"{upload.identification.folder}/{upload.position}-{size}-{uuid.uuid4().hex[:8]}.jpg"
+        default_storage.save(name, ContentFile(photo.to_jpeg(side)))
+        if not Upload.objects.filter(pk=upload.pk, **{size: ""}).update(**{size: name}):
+            default_storage.delete(name)  # Another worker was quicker, or the upload is deleted.
+
+
+def stored_picture(upload: Upload, size: str) -> bytes | None:
+    if name := getattr(upload, size):
         with suppress(FileNotFoundError):
-            return _read(kept)
-    with _decoding:
-        content = open_upload(upload).to_jpeg(PICTURE_SIDES[size])
-    name = f"{upload.identification.folder}/{upload.position}-{size}-{uuid.uuid4().hex[:8]}.jpg"
-    recorded = 0
-    with suppress(OSError):  # A full disk need not stop us showing it.
-        default_storage.save(name, ContentFile(content))
-        recorded = Upload.objects.filter(pk=upload.pk, **{size: kept}).update(**{size: name})
-    if not recorded:  # Or another request was quicker, or the owner has just deleted the upload.
-        default_storage.delete(name)
-    return content
+            return _read(name)
+        Upload.objects.filter(pk=upload.pk, **{size: name}).update(**{size: ""})
+    return None
 
 
 def delete_folder(folder: str) -> None:

@@ -51,6 +51,9 @@ class IdentificationQuerySet(models.QuerySet["Identification"]):
     def pending(self) -> Self:
         return self.filter(status=Status.PENDING)
 
+    def drawable(self) -> Self:
+        return self.filter(attempts__lte=MAX_ATTEMPTS).exclude(status=Status.FAILED)
+
     def on_offer(self) -> Self:
         return self.filter(_ON_OFFER)
 

@@ -6,17 +6,18 @@ the second changes nothing, since an answer is written only to a row that is sti
 
 import datetime
 import logging
+from contextlib import suppress
 from typing import Any
 
 from celery import current_app, shared_task
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
-from ml_core.imaging import UnreadablePhoto
-from recognition.files import delete_strays, open_upload
+from ml_core.imaging import Photo, UnreadablePhoto
+from recognition.files import delete_strays, open_upload, store_pictures
 from recognition.identify import UNPROCESSABLE, Outcome, identify
-from recognition.models import MAX_ATTEMPTS, Identification
+from recognition.models import MAX_ATTEMPTS, Identification, IdentificationQuerySet, Status, Upload
 from species.locks import try_lock
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ OVERDUE = datetime.timedelta(seconds=10)
 # More than a worker answers between sweeps, yet few enough not to pad a queue that is only long.
 _REQUEUE_AT_ONCE = 200
 _DELETE_AT_ONCE = 200
+_MOST_SECONDS = 120
 _RETRY_AFTER_A_CRASH: dict[str, Any] = {
     "acks_late": True,
     "retry_on_worker_lost": True,
@@ -37,24 +39,39 @@ UNAVAILABLE = "This site cannot identify birds at the moment. Your photo is kept
 
 def enqueue(identification: Identification) -> None:
     """Call once the row is committed. If the broker is down, the sweep sends it later."""
-    try:
-        with current_app.producer_or_acquire() as producer:
-            # Left to itself, Celery would hold the request for six seconds of reconnecting.
-            producer.connection.ensure_connection(max_retries=0)
-            arguments = (str(identification.id), identification.revision)
-            answer_upload.apply_async(arguments, producer=producer, retry=False)
-    except BrokerError:
-        logger.warning("The broker is not answering. An upload will be queued when it does.")
+    _send(answer_upload, str(identification.id), identification.revision)
 
 
-@shared_task(time_limit=120, **_RETRY_AFTER_A_CRASH)
+def enqueue_drawing(identification: Identification) -> None:
+    _send(draw_pictures, str(identification.id))
+
+
+@shared_task(time_limit=_MOST_SECONDS, **_RETRY_AFTER_A_CRASH)
 def answer_upload(identification_id: str, revision: int) -> None:
     waiting = Identification.objects.pending().filter(id=identification_id, revision=revision)
     with try_lock(f"identification/{identification_id}/{revision}") as alone:
-        # The attempt is counted first, so that it counts even if the photo kills this process.
-        if alone and waiting.update(attempts=F("attempts") + 1) and (row := waiting.first()):
-            outcome = Outcome(error=UNPROCESSABLE) if row.crashes_workers else _work_out(row)
-            waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
+        if not (alone and (row := _attempt(waiting))):
+            return
+        outcome, photos = _work_out(row)
+        waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
+    # After the answer, so as not to delay it, and while the pixels are still decoded.
+    with suppress(UnreadablePhoto, OSError):
+        for upload, photo in photos.items():
+            store_pictures(upload, photo)
+
+
+@shared_task(time_limit=_MOST_SECONDS)
+def draw_pictures(identification_id: str) -> None:
+    """For an answered upload whose pictures were never stored, or have been lost."""
+    answered = Identification.objects.filter(id=identification_id, status=Status.DONE)
+    undrawn = Upload.objects.filter(Q(picture="") | Q(thumbnail=""), identification__in=answered)
+    if not (undrawn and (row := _attempt(answered))) or row.crashes_workers:
+        return
+    with suppress(UnreadablePhoto):
+        with suppress(OSError):  # A full disk is not the photo's fault.
+            for upload in undrawn:
+                store_pictures(upload, open_upload(upload))
+        answered.update(attempts=0)
 
 
 @shared_task
@@ -79,16 +96,35 @@ def delete_expired() -> None:
         delete_strays()
 
 
-def _work_out(identification: Identification) -> Outcome:
+def _send(task: Any, *arguments: object) -> None:
+    try:
+        with current_app.producer_or_acquire() as producer:
+            # Left to itself, Celery would hold the request for six seconds of reconnecting.
+            producer.connection.ensure_connection(max_retries=0)
+            task.apply_async(arguments, producer=producer, retry=False)
+    except BrokerError:
+        logger.warning("The broker is not answering. An upload will be queued when it does.")
+
+
+def _attempt(rows: IdentificationQuerySet) -> Identification | None:
+    """The attempt is counted first, so that it counts even if the photo kills this process."""
+    return rows.first() if rows.update(attempts=F("attempts") + 1) else None
+
+
+def _work_out(identification: Identification) -> tuple[Outcome, dict[Upload, Photo]]:
     from ml_core.backbone import BackboneUnavailable
     from ml_core.release import DamagedRelease
     from species.releases import active_recogniser
 
+    if identification.crashes_workers:
+        return Outcome(error=UNPROCESSABLE), {}
     try:
-        photos = [open_upload(upload) for upload in identification.uploads.all()]
-        return identify(active_recogniser(), photos, identification.question)
+        photos = {upload: open_upload(upload) for upload in identification.uploads.all()}
     except UnreadablePhoto as error:
-        return Outcome(error=str(error))
+        return Outcome(error=str(error)), {}
+    try:
+        recogniser = active_recogniser()
     except (BackboneUnavailable, DamagedRelease) as error:
         logger.error("%s", error)
-        return Outcome(error=UNAVAILABLE)
+        return Outcome(error=UNAVAILABLE), photos
+    return identify(recogniser, list(photos.values()), identification.question), photos

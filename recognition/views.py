@@ -12,15 +12,15 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from rest_framework.exceptions import APIException
 
-from ml_core.imaging import MAX_BYTES, MAX_PIXELS, UnreadablePhoto
+from ml_core.imaging import MAX_BYTES, MAX_PIXELS
 from recognition import intake, ownership
 from recognition.admission import admit_upload, refusing_on_faults
 from recognition.describe import Describer
-from recognition.files import PICTURE_SIDES, picture_of
+from recognition.files import PICTURE_SIDES
 from recognition.models import Identification, Licence, Upload
 from recognition.privacy import private
 from recognition.question import MAX_PHOTOS
-from recognition.waiting import wait_for_answer
+from recognition.waiting import wait_for_answer, wait_for_picture
 
 _SECONDS_BEFORE_REDIRECT = 3
 _PHOTOS_A_PAGE = 24
@@ -77,12 +77,11 @@ def own_identifications(request: HttpRequest) -> HttpResponse:
 def photo(request: HttpRequest, id: uuid.UUID, position: int, size: str) -> HttpResponse:
     uploads = Upload.objects.select_related("identification")
     upload = get_object_or_404(uploads, identification=id, position=position)
-    if size not in PICTURE_SIDES or upload.identification.crashes_workers:
+    if size not in PICTURE_SIDES:
         raise Http404
-    try:
-        content = picture_of(upload, size)
-    except UnreadablePhoto as error:
-        raise Http404 from error
+    if (content := wait_for_picture(upload, size)) is None:
+        headers = {"Retry-After": "2"}
+        return HttpResponse("The picture is not ready yet.", "text/plain", 503, headers=headers)
     return HttpResponse(content, "image/jpeg", headers={"Cache-Control": "private, max-age=600"})
 
 

@@ -160,21 +160,19 @@ def test_another_sites_form_cannot_replace_the_browsers_cookie(send):
     assert not send(client=Client(headers={"Sec-Fetch-Site": "cross-site"})).cookies
 
 
-def test_the_photo_is_served_only_re_encoded_and_made_once(upload, client, settings):
+def test_the_photo_is_served_only_re_encoded(upload, client, settings):
     address = upload(CORNWALL).accepted["photos"][0]["picture"]
     served = client.get(address).content
     assert Image.open(BytesIO(served)).size == (96, 64)
     assert b"Exif" not in served
-    assert client.get(address).content == served
-    assert len(stored_files(settings)) == 2
+    assert len(stored_files(settings)) == 3
     assert client.get(address.replace("picture", "original")).status_code == 404
 
 
 def test_deleting_removes_every_file(upload, client, settings, django_capture_on_commit_callbacks):
     sent = upload(CORNWALL, picture_bytes())
     thumbnail = sent.accepted["photos"][1]["thumbnail"]
-    client.get(thumbnail)
-    assert len(stored_files(settings)) == 3
+    assert len(stored_files(settings)) == 6
     with django_capture_on_commit_callbacks(execute=True):
         assert sent.client.delete(sent.url).status_code == 204
     assert stored_files(settings) == []

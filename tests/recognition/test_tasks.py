@@ -124,9 +124,8 @@ def test_expired_uploads_go_with_their_files_but_offered_ones_wait(
         delete_expired()
     (kept,) = Identification.objects.all()
     assert str(kept.id) == offered.id
-    assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == [
-        settings.MEDIA_ROOT / kept.folder / "0"
-    ]
+    folders = {path.parent for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()}
+    assert folders == {settings.MEDIA_ROOT / kept.folder}
 
 
 def test_an_upload_is_kept_for_as_long_as_the_page_says(upload):

@@ -1,0 +1,71 @@
+"""The pictures that pages show of an upload, which only workers draw."""
+
+import errno
+
+import pytest
+from django.core.files.storage import default_storage
+
+from recognition import files, waiting
+from recognition.models import Upload
+from recognition.tasks import answer_upload, draw_pictures
+
+pytestmark = pytest.mark.usefixtures("scripted")
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(waiting, "_SECONDS_FOR_A_PICTURE", 0.02)
+
+
+@pytest.fixture
+def status_of(client):
+    return lambda sent: client.get(sent.accepted["photos"][0]["picture"]).status_code
+
+
+@pytest.fixture
+def undrawn(upload):
+    sent = upload()
+    answer_upload(sent.id, 0)
+    Upload.objects.update(picture="", thumbnail="")
+    return sent
+
+
+def failing_with(error):
+    def fail(*arguments):
+        raise error
+
+    return fail
+
+
+def test_a_picture_waits_for_the_worker(upload, status_of):
+    sent = upload()
+    assert status_of(sent) == 503
+    answer_upload(sent.id, 0)
+    assert status_of(sent) == 200
+
+
+def test_a_picture_never_stored_or_since_lost_is_drawn_when_asked_for(undrawn, status_of, eager):
+    assert status_of(undrawn) == 200
+    default_storage.delete(Upload.objects.get().picture)
+    assert status_of(undrawn) == 200
+
+
+def test_a_picture_that_keeps_crashing_is_given_up(undrawn, status_of, monkeypatch):
+    monkeypatch.setattr(files, "open_photo", failing_with(SystemExit))
+    for _ in range(2):
+        with pytest.raises(SystemExit):
+            draw_pictures(undrawn.id)
+    draw_pictures(undrawn.id)
+    assert (status_of(undrawn), undrawn.get()["status"]) == (404, "done")
+
+
+def test_a_full_disk_only_delays_the_picture(upload, status_of, monkeypatch):
+    sent = upload()
+    with monkeypatch.context() as patch:
+        patch.setattr(default_storage, "save", failing_with(OSError(errno.ENOSPC, "Disk full")))
+        answer_upload(sent.id, 0)
+        for _ in range(5):
+            draw_pictures(sent.id)
+    assert (status_of(sent), sent.get()["status"]) == (503, "done")
+    draw_pictures(sent.id)
+    assert status_of(sent) == 200
