@@ -13,9 +13,10 @@ def main() -> None:
     from django.conf import settings
 
     from fieldmarks.plates.guide import INDEX
-    from fieldmarks.plates.studio import top_five
+    from fieldmarks.plates.studio import Studio
     from ml_core.plates.painting import read_picture
 
+    studio = Studio()
     folder = settings.STARTER_DIR / "plates"
     rows = json.loads((folder / INDEX).read_bytes())
     for kind in ("composite", "sketch", "outline"):
@@ -30,7 +31,7 @@ def main() -> None:
             "mean_photos": round(mean(row["photo_count"] for row in plates), 1),
         }
         if kind != "outline":
-            named = [top_five(read_picture(picture)) for picture in pictures]
+            named = [studio.top_five(read_picture(picture)) for picture in pictures]
             for top in (1, 5):
                 pairs = zip(codes, named, strict=True)
                 figures[f"top_{top}"] = sum(code in answer[:top] for code, answer in pairs)

@@ -14,13 +14,24 @@ from fieldmarks.models import LookAlike, SpeciesTree, UnrelatedPair
 from fieldmarks.unrelated import rank_unrelated
 from ml_core.arrays import Floats
 from ml_core.neighbour_joining import join_neighbours
+from ml_core.progress import Progress, silent
 from ml_core.recogniser.similarity import nearest_species
 from ml_core.trees import Tree, without_hubs
 from species.models import Species
+from species.releases import active_release
 
 LOOK_ALIKES = 5
 LARGEST_MATRIX = 1000
 """Pixels a side. A larger guide's pictures show every second species, or third, and so on."""
+
+
+def follow_release(progress: Progress = silent) -> None:
+    """Take the look-alikes and the similarity tree from the active release."""
+    release = active_release()
+    progress("Finding look-alikes", 0, 1)
+    photo_counts = {species.code: species.training_photos for species in release.species}
+    rebuild_likeness(*release.similarity(), photo_counts)
+    progress("Finding look-alikes", 1, 1)
 
 
 @transaction.atomic

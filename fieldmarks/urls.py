@@ -1,8 +1,8 @@
-from django.urls import include, path
+from django.urls import path
 
-from fieldmarks.views import similarity_matrix
+from fieldmarks.views import plate_image, similarity_matrix
 
 urlpatterns = [
+    path("plates/<slug:digest>.webp", plate_image, name="plate"),
     path("similarity/<slug:kind>.png", similarity_matrix, name="similarity-matrix"),
-    path("", include("fieldmarks.plates.urls")),
 ]

@@ -1,1 +1,1 @@
-"""The plates of a site: serving, rebuilding, exporting and loading them."""
+"""The plates of a site: rebuilding, exporting and loading them."""

@@ -1,14 +1,14 @@
 """Painting the plates that a site's photos have changed."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
 from fieldmarks.kinship import nearest_relatives
 from fieldmarks.models.plates import Plate
 from fieldmarks.plates.reviews import Review, read_reviews
-from fieldmarks.plates.specimens import fingerprint, specimens_by_species
+from fieldmarks.plates.specimens import fingerprint, specimens_by_species, specimens_of
 from fieldmarks.plates.store import replace_plates
 from fieldmarks.plates.studio import Studio, as_plate, painter_file, shape_of
 from ml_core.plates.casting import Casting
@@ -16,7 +16,6 @@ from ml_core.plates.composites import FEWEST_PHOTOS
 from ml_core.plates.feet import feet_of
 from ml_core.plates.painting import Painting
 from ml_core.plates.sketches import paint_outline
-from ml_core.plates.specimens import Specimen
 from ml_core.progress import Progress, silent
 from species.models import Species
 
@@ -27,7 +26,8 @@ WORTHWHILE_GROWTH = 1.2
 @dataclass
 class Job:
     species: Species
-    specimens: list[Specimen]
+    photo_count: int
+    photos_digest: str
     review: Review
     current: Plate | None
     """The species' first plate, if a new one has to be better to replace it."""
@@ -54,16 +54,14 @@ def rebuild_plates(
             left.append(job)
         progress("Painting plates", done, len(hopeful))
 
-    composites = Plate.objects.filter(kind=Plate.Kind.COMPOSITE, order=0).select_related("species")
-    models = {plate.species.code: plate for plate in composites}
-    for job in left:
-        if job.current is None:
-            models.pop(job.species.code, None)
+    composites = Plate.objects.filter(kind=Plate.Kind.COMPOSITE, order=0)
+    models = set(composites.values_list("species__code", flat=True))
+    models -= {job.species.code for job in left if job.current is None}
     relatives = nearest_relatives({job.species.code for job in left}, models, 1)
     for done, job in enumerate(left, 1):
-        codes = [*job.review.shape, *relatives.get(job.species.code, ())]
-        model = next((models[c] for c in codes if c in models and c != job.species.code), None)
-        if model:
+        codes = [code for code in job.review.shape if code in models] + relatives[job.species.code]
+        if codes:
+            model = composites.get(species__code=codes[0])
             made += _keep(job, [_sketch(job, model, studio)], model.species)
         elif job.current is None:
             replace_plates([job.species.pk], [])
@@ -71,38 +69,41 @@ def rebuild_plates(
     return made
 
 
-def is_out_of_date(plate: Plate, specimens: Sequence[Specimen]) -> bool:
-    """Whether a species' first plate is worth painting again from these photos."""
-    if plate.photos_digest == fingerprint(specimens):
+def is_out_of_date(plate: Plate, photo_count: int, photos_digest: str) -> bool:
+    """Whether a species' first plate is worth painting again from the photos that it has now."""
+    if plate.photos_digest == photos_digest:
         return False
-    count, composite = len(specimens), plate.kind == Plate.Kind.COMPOSITE
-    if composite and count > plate.photos_seen:
-        return count >= WORTHWHILE_GROWTH * plate.photos_seen
+    composite = plate.kind == Plate.Kind.COMPOSITE
+    if composite and photo_count > plate.photos_seen:
+        return photo_count >= WORTHWHILE_GROWTH * plate.photos_seen
     if plate.painted_here:
         return True
-    return count > plate.photos_seen or (not composite and count >= FEWEST_PHOTOS)
+    return photo_count > plate.photos_seen or (not composite and photo_count >= FEWEST_PHOTOS)
 
 
 def _jobs(repaint: Collection[str]) -> list[Job]:
-    specimens = specimens_by_species()
+    chosen = Species.objects.filter(code__in=repaint) if repaint else Species.objects.all()
+    photos = {pk: (len(own), fingerprint(own)) for pk, own in specimens_by_species(chosen)}
     reviews = read_reviews(painter_file("reviews.csv"))
-    plates = {plate.species_id: plate for plate in Plate.objects.filter(order=0)}
+    first_plates = Plate.objects.filter(order=0).defer("parts", "colours")
+    plates = {plate.species_id: plate for plate in first_plates}
     jobs = []
-    for species in Species.objects.filter(code__in=repaint) if repaint else Species.objects.all():
-        photos, plate = specimens.get(species.pk, []), plates.get(species.pk)
-        if plate is None or repaint or is_out_of_date(plate, photos):
+    for species in chosen:
+        count, digest = photos.get(species.pk, (0, fingerprint([])))
+        plate = plates.get(species.pk)
+        if plate is None or repaint or is_out_of_date(plate, count, digest):
             # A plate of our own must follow its photos down too, as when wrong ones are removed.
-            ours = plate and plate.painted_here and (repaint or len(photos) <= plate.photos_seen)
-            jobs.append(Job(species, photos, reviews[species.code], None if ours else plate))
+            ours = plate and plate.painted_here and (repaint or count <= plate.photos_seen)
+            jobs.append(Job(species, count, digest, reviews[species.code], None if ours else plate))
     return jobs
 
 
 def _may_have_composite(job: Job) -> bool:
-    return len(job.specimens) >= FEWEST_PHOTOS and job.review.allows_composite(len(job.specimens))
+    return job.photo_count >= FEWEST_PHOTOS and job.review.allows_composite(job.photo_count)
 
 
 def _cast(job: Job, studio: Studio) -> Casting | None:
-    kept = job.review.kept(job.specimens)
+    kept = job.review.kept(specimens_of(job.species))
     return studio.painter.cast(kept, job.review.preferred(kept)) if kept else None
 
 
@@ -116,19 +117,19 @@ def _composites(job: Job, studio: Studio) -> list[Painting]:
 
 def _sketch(job: Job, model: Plate, studio: Studio) -> Painting:
     casting, shape = _cast(job, studio), shape_of(model)
-    return (casting and studio.painter.sketch(casting, shape)) or paint_outline(shape)
+    sketch = casting and studio.painter.sketch(casting, shape)
+    return sketch if sketch and studio.recognises(job.species, sketch) else paint_outline(shape)
 
 
 def _keep(job: Job, paintings: list[Painting], shape_from: Species | None = None) -> Counter[str]:
     """Save the paintings, unless the species has better; either way, note the photos as tried."""
-    tried = fingerprint(job.specimens)
-    merit = Plate(kind=paintings[0].kind, photos_seen=len(job.specimens)).merit
+    merit = Plate(kind=paintings[0].kind, photos_seen=job.photo_count).merit
     if job.current and merit < job.current.merit:
-        job.species.plates.update(photos_digest=tried)
+        job.species.plates.update(photos_digest=job.photos_digest)
         return Counter()
     plates = [as_plate(job.species, painting) for painting in paintings]
     for order, plate in enumerate(plates):
         plate.order, plate.shape_from = order, shape_from
-        plate.photos_seen, plate.photos_digest = len(job.specimens), tried
+        plate.photos_seen, plate.photos_digest = job.photo_count, job.photos_digest
     replace_plates([job.species.pk], plates)
     return Counter(plate.kind for plate in plates)

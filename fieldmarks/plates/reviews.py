@@ -5,10 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ml_core.plates.specimens import Specimen
+from ml_core.plates.specimens import Specimen
 
 
 @dataclass
@@ -24,10 +22,10 @@ class Review:
     shape: list[str] = field(default_factory=list)
     """Codes of species whose outline suits better than the nearest relative's."""
 
-    def kept(self, specimens: Sequence["Specimen"]) -> list["Specimen"]:
+    def kept(self, specimens: Sequence[Specimen]) -> list[Specimen]:
         return [each for each in specimens if not each.key.startswith(tuple(self.drop))]
 
-    def preferred(self, specimens: Sequence["Specimen"]) -> list[str]:
+    def preferred(self, specimens: Sequence[Specimen]) -> list[str]:
         return [each.key for start in self.lead for each in specimens if each.key.startswith(start)]
 
     def allows_composite(self, photos: int) -> bool:

@@ -17,8 +17,10 @@ from ml_core.plates.foreground import Foreground
 from ml_core.plates.painter import Painter
 from ml_core.plates.painting import Painting, on_background, read_picture
 from ml_core.plates.sketches import Shape
+from ml_core.recogniser.reader import Networks
+from ml_core.recogniser.recogniser import Recogniser
 from species.models import Species
-from species.releases import active_recogniser, networks
+from species.releases import active_release
 
 THREADS = 1
 """Painting is a background job, and identification needs the other cores."""
@@ -29,21 +31,27 @@ def painter_file(name: str) -> Path:
 
 
 class Studio:
-    """Loads the networks only if something needs painting."""
+    """Loads the networks only if something needs painting, and takes them with it when it goes."""
+
+    @cached_property
+    def _networks(self) -> Networks:
+        return Networks(settings.MODEL_CACHE_DIR, THREADS)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return Recogniser(active_release(), self._networks)
 
     @cached_property
     def painter(self) -> Painter:
-        foreground = Foreground.load(painter_file("foreground.npz"))
-        return Painter(networks(THREADS).small, foreground)
+        return Painter(self._networks.small, Foreground.load(painter_file("foreground.npz")))
+
+    def top_five(self, pixels: Pixels) -> list[str]:
+        """The codes that the site's recogniser gives when it is shown a plate."""
+        photo = Photo.from_pixels(on_background(pixels, PAPER, margin=40))
+        return [each.code for each in self._recogniser.identify([photo], top=5).results]
 
     def recognises(self, species: Species, painting: Painting) -> bool:
-        """Whether the site's recogniser, shown the plate, has the species in its top five."""
-        return species in Species.objects.by_code(top_five(painting.pixels)).values()
-
-
-def top_five(pixels: Pixels) -> list[str]:
-    photo = Photo.from_pixels(on_background(pixels, PAPER, margin=40))
-    return [each.code for each in active_recogniser(THREADS).identify([photo], top=5).results]
+        return species in Species.objects.by_code(self.top_five(painting.pixels)).values()
 
 
 def shape_of(plate: Plate) -> Shape:

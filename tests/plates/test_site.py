@@ -14,12 +14,10 @@ from fieldmarks.models.plates import Plate
 from fieldmarks.plates.guide import export_part, load_part
 from fieldmarks.plates.rebuild import is_out_of_date, rebuild_plates
 from fieldmarks.plates.reviews import read_reviews
-from fieldmarks.plates.specimens import fingerprint, specimens_by_species
+from fieldmarks.plates.specimens import specimens_of
 from fieldmarks.plates.store import attach_picture, picture_of, replace_plates
 from fieldmarks.plates.studio import Studio, painter_file
 from ml_core.colours import colour_word
-from ml_core.geometry import Box
-from ml_core.plates.specimens import Specimen
 from species.records import read_records
 from tests.factories import make_photo, make_species, picture_bytes
 
@@ -113,11 +111,9 @@ def test_a_guide_replaces_only_the_plates_that_it_betters(db, tmp_path):
     ],
 )
 def test_which_plates_are_out_of_date(kind, painted_here, seen, now, expected):
-    photos = [Specimen(str(n), None, Box(0, 0, 9, 9), np.zeros((12, 2))) for n in range(now)]
-    plate = Plate(kind=kind, painted_here=painted_here, photos_seen=seen)
-    assert is_out_of_date(plate, photos) is expected
-    plate.photos_digest = fingerprint(photos)
-    assert not is_out_of_date(plate, photos)
+    plate = Plate(kind=kind, painted_here=painted_here, photos_seen=seen, photos_digest="old")
+    assert is_out_of_date(plate, now, "new") is expected
+    assert not is_out_of_date(plate, now, "old")
 
 
 def test_only_accepted_training_photos_count_and_each_exposure_once(db):
@@ -127,7 +123,7 @@ def test_only_accepted_training_photos_count_and_each_exposure_once(db):
     make_photo(species)
     make_photo(species, parts=parts, original="one", box=[0, 0, 9, 9])
     larger = make_photo(species, parts=parts, original="one", box=[0, 0, 50, 50])
-    assert [each.key for each in specimens_by_species()[species.pk]] == [larger.digest]
+    assert [each.key for each in specimens_of(species)] == [larger.digest]
 
 
 def test_species_get_composites_sketches_or_outlines_and_follow_their_photos(db, cub, studio):
@@ -135,6 +131,8 @@ def test_species_get_composites_sketches_or_outlines_and_follow_their_photos(db,
     bunting, unseen = make_species("indbun"), make_species("pyrrhu")
     add_photos(cardinal, cub(CARDINAL), sex="male")
     add_photos(bunting, cub(INDIGO_BUNTING)[:3])
+    add_photos(unseen, cub(INDIGO_BUNTING)[3:4])
+    default_storage.delete(unseen.photos.get().image.name)
 
     made = rebuild_plates(studio=studio)
 
@@ -151,7 +149,7 @@ def test_species_get_composites_sketches_or_outlines_and_follow_their_photos(db,
     assert cardinal.plates.first() == first
 
 
-def test_a_composite_that_is_not_recognised_falls_back_or_leaves_the_starters(db, cub, studio):
+def test_a_plate_that_is_not_recognised_falls_back_or_leaves_the_starters(db, cub, studio):
     cardinal = make_species("norcar")
     load_part(settings.STARTER_DIR / "plates")
     starters = list(cardinal.plates.values_list("digest", flat=True))
@@ -160,9 +158,9 @@ def test_a_composite_that_is_not_recognised_falls_back_or_leaves_the_starters(db
     add_photos(loon, cub(INDIGO_BUNTING)[6:12])
     kept = make_plate(loon, photos_seen=4)
 
-    assert rebuild_plates(studio=studio) == {"sketch": 1}
+    assert rebuild_plates(studio=studio) == {"outline": 1}
 
-    assert mallard.plates.get().kind == "sketch"
+    assert mallard.plates.get().kind == "outline"
     assert loon.plates.get() == kept
     assert list(cardinal.plates.values_list("digest", flat=True)) == starters
     assert not rebuild_plates(studio=studio)

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from fieldmarks.building import rebuild_marks
-from fieldmarks.rebuild import follow_release
+from fieldmarks.likeness import follow_release
 from ml_core.progress import progress_bars
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from fieldmarks.kinship import import_tree_of_life
-from fieldmarks.rebuild import follow_release
+from fieldmarks.likeness import follow_release
 
 
 class Command(BaseCommand):

@@ -12,6 +12,7 @@ from ml_core.imaging import UnreadablePhoto
 from ml_core.plates.foreground import learn_foreground
 from ml_core.plates.specimens import view_of, visible
 from ml_core.progress import progress_bars
+from species.models import Species
 
 PHOTOS, FEWEST_PHOTOS, FEWEST_PARTS = 1000, 100, 8
 
@@ -24,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         # One of each species in turn, so that herons count as much as warblers.
-        turns = zip_longest(*specimens_by_species().values())
+        turns = zip_longest(*(own for _, own in specimens_by_species(Species.objects.all())))
         usable = (s for turn in turns for s in turn if s and len(visible(s.parts)) >= FEWEST_PARTS)
         specimens = list(islice(usable, PHOTOS))
         if len(specimens) < FEWEST_PHOTOS:

@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand
 
 from fieldmarks.models.plates import Plate
 from fieldmarks.plates.arguments import named_species
-from fieldmarks.plates.specimens import specimens_by_species
+from fieldmarks.plates.specimens import specimens_of
 from fieldmarks.plates.store import picture_of
 from fieldmarks.plates.studio import Studio
 from ml_core.arrays import Pixels
@@ -52,9 +52,9 @@ def _plates(species: list[Species]) -> Iterator[tuple[Pixels, str]]:
 
 
 def _cutouts(species: list[Species]) -> Iterator[tuple[Pixels, str]]:
-    specimens, painter = specimens_by_species(), Studio().painter
+    painter = Studio().painter
     for one in species:
-        if casting := painter.cast(specimens.get(one.pk, [])):
+        if casting := painter.cast(specimens_of(one)):
             for bird in casting.leads(range(len(casting.cutouts))):
                 cutout = casting.cutouts[bird]
                 opacity = np.where(cutout.body, 255, 60).astype(np.uint8)
