@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import lru_cache, partial
 
 from django.db import transaction
 
+from fieldmarks.misreadings import is_misreading
 from fieldmarks.models import Comparison, FieldMark, LookAlike, UnrelatedPair
-from fieldmarks.photos import photos_to_learn_from, read_specimens
+from fieldmarks.photos import photos_by_species, training_specimens
 from fieldmarks.queries import species_tree
 from fieldmarks.storing import replace_marks
 from ml_core.marks.search import find_marks
@@ -18,32 +20,39 @@ from species.models import Species
 
 THESIS_PAIRS = (("rewbla", "amecro"), ("kenwar", "canwar"), ("gowwar", "chswar"))
 """Those that the thesis illustrates, kept ready whether or not they are look-alikes."""
-SPECIES_IN_MEMORY = 16
+SPECIES_IN_MEMORY = 4
+"""Each takes up to 45 MB."""
 
 
 class Builder:
-    """Computes pairs one after another, keeping the last few species' photos decoded."""
+    """Computes pairs of these species, keeping the last few species' photos decoded."""
 
-    def __init__(self, force: bool = False) -> None:
+    def __init__(self, species_ids: Collection[int], force: bool = False) -> None:
         self.force = force
-        self.photos = cache(photos_to_learn_from)
-        self.specimens = lru_cache(SPECIES_IN_MEMORY)(lambda pk: read_specimens(self.photos(pk)))
+        self.specimens = lru_cache(SPECIES_IN_MEMORY)(training_specimens)
+        self.codes = dict(Species.objects.filter(pk__in=species_ids).values_list("pk", "code"))
+        self.photo_counts = Counter[int]()
+        self.digests = {}
+        for pk, photos in photos_by_species(species_ids):
+            self.photo_counts[pk] = len(photos)
+            self.digests[pk] = _digest([(one.digest, one.parts, one.caption) for one in photos])
 
     def is_due(self, comparison: Comparison) -> bool:
         """Marks that came with a guide stay until this site has more photos than it had."""
         if comparison.photos_digest:
-            return self.force or comparison.photos_digest != self._digest(comparison)
-        counts = [len(self.photos(pk)) for pk in (comparison.first_id, comparison.second_id)]
+            return self.force or comparison.photos_digest != self._photos_digest(comparison)
+        counts = [self.photo_counts[pk] for pk in comparison.species_ids]
         theirs = comparison.photo_counts or [0, 0]
         if min(counts) < FEWEST_PHOTOS:
             return False
         return self.force or (min(counts) >= min(theirs) and sum(counts) > sum(theirs))
 
     def compute(self, comparison: Comparison) -> None:
-        pair = comparison.first_id, comparison.second_id
+        pair = comparison.species_ids
         first, second = (self.specimens(pk) for pk in pair)
         enough = min(len(first), len(second)) >= FEWEST_PHOTOS
-        found = find_marks(first, second) if enough else None
+        is_untrue = partial(is_misreading, [self.codes.get(pk, "") for pk in pair])
+        found = find_marks(first, second, is_untrue) if enough else None
         with transaction.atomic():
             if Species.objects.filter(pk__in=pair).select_for_update(no_key=True).count() < 2:
                 return
@@ -52,7 +61,7 @@ class Builder:
             stored = Comparison.objects.select_for_update().get(first__in=pair, second__in=pair)
             if stored.first_id != pair[0]:
                 return  # A reader has just asked for it the other way round, so a worker has it.
-            stored.photos_digest = self._digest(comparison)
+            stored.photos_digest = self._photos_digest(comparison)
             stored.photo_counts = [len(first), len(second)]
             stored.plumages = [plumage._asdict() for plumage in found.plumages] if found else []
             marks = [FieldMark(**mark._asdict()) for mark in found.marks] if found else []
@@ -62,12 +71,12 @@ class Builder:
             stored.save()
             replace_marks({stored: marks})
 
-    def _digest(self, comparison: Comparison) -> str:
-        described = [
-            [(photo.digest, photo.parts, photo.caption) for photo in self.photos(pk)]
-            for pk in (comparison.first_id, comparison.second_id)
-        ]
-        return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+    def _photos_digest(self, comparison: Comparison) -> str:
+        return _digest([self.digests.get(pk) for pk in comparison.species_ids])
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def compute_requested_pair(one_id: int, other_id: int) -> None:
@@ -75,7 +84,7 @@ def compute_requested_pair(one_id: int, other_id: int) -> None:
     pair = one_id, other_id
     waiting = Comparison.objects.filter(state=Comparison.State.COMPUTING)
     if comparison := waiting.filter(first__in=pair, second__in=pair).first():
-        Builder().compute(comparison)
+        Builder(pair).compute(comparison)
 
 
 def rebuild_marks(progress: Progress, force: bool = False) -> int:
@@ -84,8 +93,9 @@ def rebuild_marks(progress: Progress, force: bool = False) -> int:
     Any other pair whose photos have changed is forgotten until a reader asks for it again, unless
     a curator has worked on it.
     """
-    builder = Builder(force)
-    pairs = {_pair(one.first_id, one.second_id): one for one in Comparison.objects.all()}
+    builder = Builder(Species.objects.values_list("pk", flat=True), force)
+    stored = Comparison.objects.defer("plumages")
+    pairs = {_pair(*one.species_ids): one for one in stored}
     curated = Comparison.objects.curated()
     wanted = {_pair(*pair) for pair in (*_featured(), *curated.values_list("first", "second"))}
     stale = [one.pk for pair, one in pairs.items() if pair not in wanted and builder.is_due(one)]
@@ -93,11 +103,9 @@ def rebuild_marks(progress: Progress, force: bool = False) -> int:
 
     known = (pairs.get(pair) or Comparison(first_id=pair[0], second_id=pair[1]) for pair in wanted)
     due = neighbours_together(filter(builder.is_due, known))
-    for done, comparison in enumerate(due):
-        progress("Finding field marks", done, len(due))
+    for done, comparison in enumerate(due, 1):
         builder.compute(comparison)
-    if due:
-        progress("Finding field marks", len(due), len(due))
+        progress("Finding field marks", done, len(due))
     return len(due)
 
 
@@ -121,5 +129,5 @@ def neighbours_together(comparisons: Iterable[Comparison]) -> list[Comparison]:
     place = {ids.get(code): number for number, code in enumerate(tree.leaves if tree else ())}
     return sorted(
         comparisons,
-        key=lambda one: sorted((place.get(pk, -1), pk) for pk in (one.first_id, one.second_id)),
+        key=lambda one: sorted((place.get(pk, -1), pk) for pk in one.species_ids),
     )

@@ -97,10 +97,8 @@ def mark_views(marks: list[FieldMark], way: int = 1) -> list[MarkView]:
     photos = {(photo.species_id, photo.digest): photo for photo in found}
     views = []
     for mark in marks:
-        species = mark.comparison.first_id, mark.comparison.second_id
-        examples = [
-            photos[key] for key in zip(species, mark.examples, strict=False) if key in photos
-        ]
+        keys = zip(mark.comparison.species_ids, mark.examples, strict=False)
+        examples = [photos[key] for key in keys if key in photos]
         first, second, ellipse = mark.region
         views.append(
             MarkView(

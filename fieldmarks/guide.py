@@ -84,7 +84,7 @@ def _load_likeness(folder: Path, ids: dict[str, int]) -> None:
 
 
 def _load_pairs(pairs: list[dict[str, Any]], ids: dict[str, int]) -> None:
-    stored = {frozenset((one.first_id, one.second_id)): one for one in Comparison.objects.all()}
+    stored = {frozenset(one.species_ids): one for one in Comparison.objects.all()}
     taken, notes = [], []
     for pair in pairs:
         if not set(pair["species"]) <= ids.keys():

@@ -1,7 +1,9 @@
 """The reference photos that a species' marks are learned from."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from fieldmarks.requests import usable_photos
 from ml_core.classic.birds import Bird
@@ -13,20 +15,30 @@ from species.models import ReferencePhoto
 
 MOST_PHOTOS = 60
 FEWEST_PARTS = 4
+COLUMNS = (
+    *("species", "image", "digest", "original", "loose_label", "photographer"),
+    *("parts", "plumage", "age", "sex"),
+)
 
 logger = logging.getLogger(__name__)
 
 
-def photos_to_learn_from(species_id: int) -> list[ReferencePhoto]:
-    """One of each exposure, the best labelled first; then each photographer's put together."""
-    photos = usable_photos().filter(species=species_id).defer("descriptor")
-    chosen = distinct(list(photos.order_by("loose_label", "-parts_labelled", "digest")))
-    sure = [photo for photo in chosen if not photo.loose_label]
-    chosen = (sure if len(sure) >= 2 * FEWEST_PHOTOS else chosen)[:MOST_PHOTOS]
-    return sorted(chosen, key=lambda photo: photo.photographer or photo.digest)
+def photos_by_species(species_ids: Collection[int]) -> Iterator[tuple[int, list[ReferencePhoto]]]:
+    """Those to learn from, a species at a time: one of each exposure, the best labelled first."""
+    photos = usable_photos().filter(species__in=species_ids).only(*COLUMNS)
+    ordered = photos.order_by("species_id", "loose_label", "-parts_labelled", "digest")
+    for species_id, own in groupby(ordered.iterator(), attrgetter("species_id")):
+        chosen = distinct(own)
+        sure = [photo for photo in chosen if not photo.loose_label]
+        chosen = (sure if len(sure) >= 2 * FEWEST_PHOTOS else chosen)[:MOST_PHOTOS]
+        yield species_id, sorted(chosen, key=lambda photo: photo.photographer or photo.digest)
 
 
-def distinct(photos: Sequence[ReferencePhoto]) -> list[ReferencePhoto]:
+def training_specimens(species_id: int) -> list[Specimen]:
+    return read_specimens(dict(photos_by_species([species_id])).get(species_id, []))
+
+
+def distinct(photos: Iterable[ReferencePhoto]) -> list[ReferencePhoto]:
     """The first of each exposure that shows enough of its bird."""
     firsts: dict[str, ReferencePhoto] = {}
     for photo in photos:
@@ -35,7 +47,7 @@ def distinct(photos: Sequence[ReferencePhoto]) -> list[ReferencePhoto]:
     return list(firsts.values())
 
 
-def read_specimens(photos: Sequence[ReferencePhoto]) -> list[Specimen]:
+def read_specimens(photos: Iterable[ReferencePhoto]) -> list[Specimen]:
     """A photo that can no longer be read is left out, with a warning."""
     specimens = []
     for photo in photos:

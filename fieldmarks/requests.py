@@ -21,7 +21,9 @@ logger = logging.getLogger(__name__)
 
 
 def usable_photos() -> ReferencePhotoQuerySet:
-    return ReferencePhoto.objects.for_training().filter(parts__isnull=False)
+    """Marks describe grown birds: a juvenile's plumage is brief, and often unlike its parents'."""
+    photos = ReferencePhoto.objects.for_training().filter(parts__isnull=False)
+    return photos.exclude(age=ReferencePhoto.Age.JUVENILE)
 
 
 def needs_computing(comparison: Comparison | None, one: Species, other: Species) -> bool:

@@ -121,10 +121,20 @@ def shaded_word(word: str, lab: Floats) -> str:
     """The word, qualified where this colour is at the edge of what it means: "dark gray"."""
     light, chroma = lab[0], np.hypot(lab[1], lab[2])
     shades = {
+        "blackish": light >= 21,
         "dark gray": light < 40,
         "pale gray": light > 60,
         "grayish white": light < 80,
         "dark brown": light < 28,
+        "dark green": light < 32,
+        "dark blue": light < 30,
         "pale yellow": chroma < 45,
     }
-    return next((shade for shade, holds in shades.items() if holds and shade.endswith(word)), word)
+    return next(
+        (
+            shade
+            for shade, holds in shades.items()
+            if holds and word == shade.split()[-1].removesuffix("ish")
+        ),
+        word,
+    )

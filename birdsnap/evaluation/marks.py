@@ -59,7 +59,7 @@ def _accuracy(progress: Progress) -> dict[str, Any]:
     from fieldmarks.building import SPECIES_IN_MEMORY, neighbours_together
     from fieldmarks.comparing import mark_views
     from fieldmarks.models import Comparison
-    from fieldmarks.photos import distinct, photos_to_learn_from, read_specimens
+    from fieldmarks.photos import distinct, read_specimens, training_specimens
     from ml_core.marks.plumages import Specimen
     from ml_core.marks.trial import try_marks
     from ml_core.marks.wording import FEWEST_PHOTOS
@@ -68,8 +68,7 @@ def _accuracy(progress: Progress) -> dict[str, Any]:
     @lru_cache(SPECIES_IN_MEMORY)
     def specimens(species_id: int) -> tuple[list[Specimen], list[Specimen]]:
         test = ReferencePhoto.objects.for_testing().filter(species=species_id)
-        chosen = distinct(list(test.order_by("digest")))
-        return read_specimens(photos_to_learn_from(species_id)), read_specimens(chosen)
+        return training_specimens(species_id), read_specimens(distinct(test.order_by("digest")))
 
     pairs = neighbours_together(Comparison.objects.filter(marks__hidden=False).distinct())
     tried = []

@@ -72,6 +72,10 @@ class Comparison(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("compare", args=[self.first.slug, self.second.slug])
 
+    @property
+    def species_ids(self) -> tuple[int, int]:
+        return self.first_id, self.second_id
+
 
 class FieldMark(models.Model):
     """A computed difference between two species, with whatever a curator has made of it."""

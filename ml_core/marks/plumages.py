@@ -9,9 +9,8 @@ import numpy as np
 
 from ml_core.arrays import Bools, Floats, Ints
 from ml_core.colours import to_hex
-from ml_core.geometry import PART_INDEX
 from ml_core.marks.results import Plumage
-from ml_core.marks.surfaces import DISC, Surface, Surfaces
+from ml_core.marks.surfaces import Surface, Surfaces
 from ml_core.marks.wording import FEWEST_PHOTOS
 
 COLOURED_PARTS = ("back", "belly", "breast", "crown", "eye", "forehead", "nape", "throat", "wing")
@@ -52,11 +51,11 @@ def likest_plumages(first: Sequence[Specimen], second: Sequence[Specimen]) -> tu
 
 
 def find_flocks(specimens: Sequence[Specimen]) -> list[Flock]:
-    """The plumages that have enough photos to compare, or else all the birds as one."""
+    """The plumages that have enough photos to compare, or else the commonest."""
     colours = part_colours(Surfaces([specimen.surface for specimen in specimens]))
-    groups = [group for group in split_plumages(colours) if len(group) >= FEWEST_PHOTOS]
+    groups = split_plumages(colours)
     flocks = []
-    for group in groups or [np.arange(len(specimens))]:
+    for group in [group for group in groups if len(group) >= FEWEST_PHOTOS] or groups[:1]:
         own = [specimens[index] for index in group]
         others = [specimen.label for index, specimen in enumerate(specimens) if index not in group]
         typical = zip(COLOURED_PARTS, typical_colours(colours[group]), strict=True)
@@ -74,8 +73,7 @@ def part_colours(surfaces: Surfaces) -> Floats:
     """Each bird's mean CIELAB round each of ``COLOURED_PARTS``; NaN where hidden."""
     colours = []
     for part in COLOURED_PARTS:
-        centres = surfaces.points[:, PART_INDEX[part], None]
-        samples = surfaces.sample(centres + 0.05 * surfaces.sizes[:, None] * DISC)
+        samples = surfaces.around(part)
         seen = samples.on_bird[:, :, None]
         with np.errstate(invalid="ignore"):
             colours.append((samples.lab * seen).sum(axis=1) / seen.sum(axis=1))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ml_core.arrays import Floats
 from ml_core.marks.ellipses import Region
 
 
@@ -13,6 +14,16 @@ class Plumage(NamedTuple):
     photo_count: int
     colours: dict[str, str]
     """Each part's typical ``#rrggbb``, by which to find the plate that shows it."""
+
+
+class Description(NamedTuple):
+    phrases: tuple[str, str]
+    measure: Floats
+    """What the words claim, on each bird: higher in the first species, NaN where unseen."""
+    boldness: float
+    """How plain the difference is to the eye, from 0 to 1."""
+    colours: tuple[str, ...] = ()
+    swatches: tuple[str, ...] = ()
 
 
 class Mark(NamedTuple):

@@ -1,6 +1,6 @@
 """Finding up to three reliable, distinct marks between two species."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.geometry import PARTS
 from ml_core.marks.candidates import Candidate, learn_candidates
-from ml_core.marks.descriptions import Description, describe
+from ml_core.marks.colouring import VIVID
+from ml_core.marks.descriptions import describe
 from ml_core.marks.examples import choose_examples
 from ml_core.marks.placement import Placement, place
 from ml_core.marks.plumages import COLOURED_PARTS, Flock, Specimen, likest_plumages
-from ml_core.marks.results import Mark, PairMarks
+from ml_core.marks.results import Description, Mark, PairMarks
 from ml_core.marks.surfaces import Surfaces
 from ml_core.marks.validation import (
     EVERY_PHOTO,
@@ -38,7 +39,9 @@ LEAST_HELD_BY_BEST = 0.75
 LEAST_WORDS_MERIT = 0.72
 LEAST_HELD = 0.78
 LEAST_HELD_BOUND = 0.68
-VIVID = {"red", "orange", "yellow", "green", "blue", "purple", "pink"}
+
+Veto = Callable[[str, tuple[str, str]], bool]
+"""Whether two phrases must not be said of a part."""
 
 
 @dataclass(eq=False)
@@ -52,14 +55,17 @@ class Finding:
     """In each view."""
 
 
-def find_marks(first: Sequence[Specimen], second: Sequence[Specimen]) -> PairMarks:
+def find_marks(
+    first: Sequence[Specimen], second: Sequence[Specimen], is_untrue: Veto = lambda *_: False
+) -> PairMarks:
     """Each species needs ``FEWEST_PHOTOS``. List one photographer's photos together."""
     flocks = likest_plumages(first, second)
-    return PairMarks((flocks[0].plumage, flocks[1].plumage), Search(*flocks).marks())
+    return PairMarks((flocks[0].plumage, flocks[1].plumage), Search(*flocks, is_untrue).marks())
 
 
 class Search:
-    def __init__(self, first: Flock, second: Flock) -> None:
+    def __init__(self, first: Flock, second: Flock, is_untrue: Veto) -> None:
+        self.is_untrue = is_untrue
         self.specimens = first.specimens + second.specimens
         self.colours = np.concatenate([first.colours, second.colours])
         self.typical = np.concatenate([first.typical, second.typical])
@@ -109,6 +115,8 @@ class Search:
     ) -> float | None:
         """How often it held, or None if it is unreliable or repeats a mark already kept."""
         place, is_first = finding.placement, self.folds.is_first
+        if self.is_untrue(PARTS[place.part], finding.description.phrases):
+            return None
         if finding.words_merit[EVERY_PHOTO] < LEAST_WORDS_MERIT or any(
             place.part == better.placement.part or place.tanimoto(better.placement) > MOST_OVERLAP
             for better, _ in kept

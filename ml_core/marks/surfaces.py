@@ -17,6 +17,8 @@ DISC: Points = np.sqrt((_TURNS + 0.5) / len(_TURNS)) * np.exp(1j * np.pi * (3 - 
 """Points spread evenly over the unit disc, from the middle outward."""
 
 BIRD_SIZE = 160
+PART_RADIUS = 0.05
+"""Of the bird's size."""
 _HULLS = (
     ("forehead", "crown", "nape", "eye", "throat"),
     ("nape", "throat", "back", "breast", "wing"),
@@ -47,7 +49,7 @@ class Surface:
             / (cv2.GaussianBlur(inside, (0, 0), sigma) + 1e-6)
             for sigma in (0.7, 3)
         )
-        self.markings: Floats = np.abs(fine - broad)
+        self.markings: Floats = np.abs(fine - broad).astype(np.float16)
 
 
 class Samples(NamedTuple):
@@ -78,7 +80,7 @@ class Surfaces:
         self._colours = np.concatenate([surface.colours.ravel() for surface in surfaces])
         self._on_bird = np.concatenate([surface.on_bird.ravel() for surface in surfaces])
         self._near_bird = np.concatenate([surface.near_bird.ravel() for surface in surfaces])
-        self._markings = np.concatenate([surface.markings.ravel() for surface in surfaces])
+        self._markings = np.concatenate([s.markings.ravel() for s in surfaces], dtype=np.float32)
 
     def near_bird(self, parts: tuple[int, int], spots: Points) -> Bools:
         """Whether each spot of the crop that two parts align is on each bird, or at its edge."""
@@ -92,6 +94,11 @@ class Surfaces:
         places, inside = self._locate(points)
         on_bird = inside & self._on_bird[places]
         return Samples(on_bird, self._colours[places], self._markings[places])
+
+    def around(self, part: str) -> Samples:
+        """The middle of a part."""
+        centres = self.points[:, PART_INDEX[part], None]
+        return self.sample(centres + PART_RADIUS * self.sizes[:, None] * DISC)
 
     def _locate(self, points: Points) -> tuple[Ints, Bools]:
         x, y = points.real * self._scales, points.imag * self._scales
