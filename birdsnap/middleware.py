@@ -1,5 +1,6 @@
-"""What every response gets: a security policy, compression, and a 503 during an outage."""
+"""What every response gets: a security policy, compression, and a plain answer in an outage."""
 
+import errno
 import logging
 from collections.abc import Callable
 
@@ -42,15 +43,18 @@ class CompressText(GZipMiddleware):
 
 
 class AnswerOutages(MiddlewareMixin):
-    """While Postgres or Redis is down or out of room, tell clients to come back."""
-
-    MESSAGE = "The site cannot reach its storage just now. Please try again in a few seconds."
+    """While the disk is full, or Postgres or Redis is down, tell clients to come back."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError | redis.RedisError):
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            status, wait, message = 507, 600, "This site's disk is full, so that was not saved."
+        elif isinstance(error, OperationalError | InterfaceError | redis.RedisError):
+            status, wait = 503, 5
+            message = "The site cannot reach its storage. Please try again in a few seconds."
+        else:
             return None
         logger.error("A request failed: %s", str(error).partition("\n")[0])
-        headers = {"Retry-After": "5"}
+        headers = {"Retry-After": str(wait)}
         if request.path.startswith("/api/"):
-            return JsonResponse({"detail": self.MESSAGE}, status=503, headers=headers)
-        return HttpResponse(self.MESSAGE, status=503, content_type="text/plain", headers=headers)
+            return JsonResponse({"detail": message}, status=status, headers=headers)
+        return HttpResponse(message, status=status, content_type="text/plain", headers=headers)

@@ -1,6 +1,7 @@
 """Reference photos' files: one copy of each, named by its content, and its resized versions."""
 
 import hashlib
+from contextlib import suppress
 from typing import Any
 
 from django.core.files.base import ContentFile
@@ -58,8 +59,9 @@ def resized(photo: ReferencePhoto, size: int) -> bytes:
             return content
         default_storage.delete(name)
     content = photo.open_photo().to_jpeg(size)
-    if (saved := default_storage.save(name, ContentFile(content))) != name:
-        default_storage.delete(saved)
+    with suppress(OSError):  # A full disk need not hide the photo.
+        if (saved := default_storage.save(name, ContentFile(content))) != name:
+            default_storage.delete(saved)
     return content
 
 

@@ -1,4 +1,7 @@
-"""The embedded Valkey, the BSD-licensed fork of Redis: the queue, and the cache."""
+"""The embedded Valkey, the BSD-licensed fork of Redis: the queue, and the cache.
+
+It saves nothing, since Postgres is the record. So a full disk or a torn file cannot stop it.
+"""
 
 import signal
 
@@ -22,7 +25,6 @@ class Valkey(Server):
             str(program("valkey-server")),
             *("--port", "0"),
             *("--unixsocket", SOCKET),
-            *("--appendonly", "yes"),
             *("--save", ""),
             *("--loglevel", "warning"),
         ]
@@ -30,7 +32,7 @@ class Valkey(Server):
     def answers(self) -> bool:
         try:
             with redis.Redis.from_url(f"unix://{self.socket_folder / SOCKET}") as client:
-                client.dbsize()  # Unlike a ping, this is refused until the data is loaded.
+                client.ping()
         except redis.RedisError:
             return False
         return True

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 
 from birdsnap.launcher.embedded import embedded_servers
 from birdsnap.launcher.valkey import Valkey
+from tests.plumbing.site import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,12 @@ def test_servers_start_after_a_crash_whose_pid_another_process_now_has(home):
         stale.write_text("1\n")
     with embedded_servers() as servers:
         assert [server.answers() for server in servers] == [True, True]
+
+
+def test_a_postgres_that_crashes_stops_instead_of_trying_for_ever(home):
+    with embedded_servers() as (postgres, _valkey):
+        psutil.Process(int(postgres.pid_path.read_text())).children()[0].kill()
+        wait_until(lambda: not postgres.is_alive(), seconds=30)
 
 
 def test_a_server_that_cannot_start_quotes_its_log(tmp_path):

@@ -1,4 +1,6 @@
+import errno
 import gzip
+from functools import partial
 
 import pytest
 import redis
@@ -6,7 +8,12 @@ from django.db import OperationalError
 from django.http import HttpResponse
 from django.urls import path
 
-FAILURES = {"database": OperationalError, "redis": redis.ConnectionError, "bug": KeyError}
+FAILURES = {
+    "database": OperationalError,
+    "redis": redis.ConnectionError,
+    "disk": partial(OSError, errno.ENOSPC),
+    "bug": partial(OSError, errno.ENOENT),
+}
 
 
 def echo(request):
@@ -51,6 +58,10 @@ def test_an_outage_asks_the_client_to_come_back(client, how):
     response = client.get(f"/api/fail/{how}")
     assert (response.status_code, response["Retry-After"]) == (503, "5")
     assert "private" not in response.json()["detail"]
+
+
+def test_a_full_disk_is_named(client):
+    assert "disk is full" in client.get("/api/fail/disk").json()["detail"]
 
 
 def test_a_bug_is_not_passed_off_as_an_outage(client):

@@ -32,7 +32,7 @@ class Command(BaseCommand):
                     report = import_photos(
                         photos, add_missing=options["add_species"], progress=progress
                     )
-        except (DatasetError, OSError) as error:
+        except DatasetError as error:
             raise CommandError(error) from None
         self.stdout.write("\n".join(report.lines(len(photos) if options["verbosity"] > 1 else 20)))
         if not report.added and not report.already_here:
