@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
+from ml_core.text import printable
 from sightings.importing.errors import UnreadableSightings
 from sightings.importing.layouts import LAYOUTS, PLAIN, Layout, column_name, lacking
 
@@ -114,7 +115,7 @@ def _gunzipped(file: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 def _table(path: Path, member: str, opener: Opener, head: bytes) -> Table:
-    name = PurePosixPath(member).name
+    name = printable(PurePosixPath(member).name)
     if not head.strip():
         raise UnreadableSightings(f"{name} is empty.")
     if b"\0" in head[:1024]:

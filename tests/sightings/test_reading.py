@@ -1,6 +1,7 @@
 import csv
 import datetime
 import gzip
+import os
 import tarfile
 import zipfile
 from collections import Counter
@@ -304,3 +305,24 @@ def test_real_files(shared_data, settings, name, layout, accepted):
     rows = len(lines if "\t" in lines[0] else list(csv.reader(lines))) - 1
     assert (reading.layout.name, reading.binned.accepted) == (layout, accepted)
     assert reading.binned.rows == rows
+
+
+def test_a_two_digit_year_that_could_come_first_is_not_guessed():
+    with pytest.raises(UnreadableSightings, match="the day or the year"):
+        read_dates(["24/05/13", "23/06/02"], None, "birds.csv")
+
+
+@pytest.mark.parametrize(("other", "order"), [("2/6/13", None), ("02/06/98", None), ("", "dmy")])
+def test_another_date_or_the_option_settles_it(other, order):
+    dates = read_dates(["24/05/13", other], order, "birds.csv")
+
+    assert dates["24/05/13"] == datetime.date(2013, 5, 24)
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [(b"Montr\xe9al", r"Montr\udce9al"), (b"a\x1b[31m\nb", r"a\x1b[31m\nb")]
+)
+def test_any_file_name_becomes_one_line_of_text(baseline, tmp_path, name, shown):
+    path = write_table(tmp_path / os.fsdecode(name), ROWS)
+    [reading] = read_files([path], starter_names(), baseline)
+    assert reading.name == shown
