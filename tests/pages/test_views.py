@@ -1,6 +1,10 @@
 """The reading pages, as the server draws them."""
 
+import html
+import re
+
 import pytest
+from django.contrib.auth.models import User
 from django.db import connection
 from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
@@ -82,7 +86,7 @@ def test_what_curators_and_readers_type_stays_text(client):
 @pytest.mark.parametrize("page", ["/", "/wheel.json", "/search/", "/compare/", "/place/"])
 def test_nonsense_in_the_address_is_not_an_error(client, page):
     make_species()
-    fields = ("q", "first", "town", "next", "set", "order", "lat", "lon", "date")
+    fields = ("q", "first", "town", "next", "set", "order", "lat", "lon", "date", "page")
     for nonsense in ("\0", "nan", "1e999", "☃" * 500):
         assert client.get(page, dict.fromkeys(fields, nonsense)).status_code == 200
 
@@ -112,6 +116,17 @@ def test_the_list_shows_an_edit_at_once(client):
     assert "Canada Finch" in page
     assert photo.url(160) in page
     assert 'href="/species/gray-finch/?lat=45.0&amp;lon=-90.0"' in page
+
+
+@pytest.mark.parametrize("address", ["/?order=name", "/search/?q=finch"])
+def test_a_long_list_comes_in_pages_that_hold_every_species_once(client, monkeypatch, address):
+    monkeypatch.setattr("birdsnap.pages.rows.PAGE_SIZE", 2)
+    names = [make_species(code).common_name for code in "abcde"]
+    path = address.partition("?")[0]
+    links = re.findall(r'href="(\?[^"]*page=[^"]*)"', client.get(address).text)
+    pages = [client.get(path + html.unescape(link)).text for link in links]
+    listed = [re.findall(r"<b>(\w Finch)</b>", page) for page in pages]
+    assert listed == [names[:2], names[2:4], names[4:]]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -162,6 +177,14 @@ def test_a_wrong_place_is_refused_and_the_old_one_kept(client):
     assert "Ithaca, New York" in response.text
 
 
-def test_the_500_page_needs_no_database(django_assert_num_queries):
+@pytest.mark.parametrize("status", [500, 503])
+def test_the_pages_for_faults_need_no_database(django_assert_num_queries, status):
     with django_assert_num_queries(0):
-        assert "Something went wrong" in render_to_string("500.html")
+        assert "<h1>" in render_to_string(f"{status}.html")
+
+
+def test_a_curator_who_is_refused_is_told_of_permissions_and_not_of_photos(client):
+    client.force_login(User.objects.create_user("curator", is_staff=True))
+    response = client.get("/admin/auth/user/")
+    assert response.status_code == 403
+    assert "lacks the permission" in response.text
