@@ -30,7 +30,8 @@ def compose(
         pictured = plumage.lower() or ("other plumage" if index else "bird")
         sentences.append(f"The {pictured} on our plate is mostly {words}.")
     if range_words:
-        sentences.append(f"It {range_words[0].lower()}{range_words[1:].rstrip('.')}.")
+        clauses = range_words[0].lower() + range_words[1:].rstrip(".")
+        sentences.append(f"On our map it {clauses.replace('; ', '; it ')}.")
     if alike := [f"the {one.other.common_name}" for one in look_alikes[:2] if not one.by_kinship]:
         sentences.append(f"It looks most like {get_text_list(list(alike), 'and')}.")
     return " ".join(sentences)

@@ -43,10 +43,10 @@ def still_map(context: template.Context, species: Species) -> dict[str, Any]:
         shown["kinds"] = [(kind, KINDS[kind], outlines[kind]) for kind in KINDS if kind in outlines]
         shown["regions"] = format_html_join(
             "",
-            '<tr><th scope="row"><a href="?lat={4}&amp;lon={5}" rel="nofollow">{0}</a></th>'
-            "<td>{1}</td><td>{2}</td><td>{3}</td></tr>",
+            '<tr><th scope="row"><a href="?lat={5}&amp;lon={6}#year-{0}" rel="nofollow">{1}</a>'
+            "</th><td>{2}</td><td>{3}</td><td>{4}</td></tr>",
             (
-                (name, ", ".join(KINDS[kind] for kind in kinds).capitalize(), *rest)
+                (species.code, name, ", ".join(KINDS[kind] for kind in kinds).capitalize(), *rest)
                 for name, kinds, *rest in maps.drawing["regions"]
             ),
         )

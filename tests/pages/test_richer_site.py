@@ -51,6 +51,14 @@ def test_photos_lead_with_their_labels_and_the_song_plays(reader):
     expect(song).to_have_attribute("aria-pressed", "false")
 
 
+def test_a_long_address_in_a_text_or_a_credit_does_not_widen_the_page(reader):
+    address = "https://example.org/" + "wiki" * 40
+    species = make_species(description=address)
+    make_photo(species, photographer=address)
+    reader.goto(species.get_absolute_url())
+    assert reader.evaluate("document.documentElement.scrollWidth") <= reader.viewport_size["width"]
+
+
 def test_marks_appear_when_they_have_been_computed(reader):
     first, second = make_species(), make_species()
     for species in (first, second) * 12:

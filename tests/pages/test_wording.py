@@ -47,9 +47,10 @@ def test_a_description_is_composed_from_colours_range_and_look_alikes():
         LookAlike(other=Species(common_name="Rose Finch"), distance=0.2),
         LookAlike(other=Species(common_name="Unphotographed Finch"), distance=None),
     ]
-    assert compose(species, plates, "Breeds in Alaska.", alike) == (
+    assert compose(species, plates, "Summers in Alaska; winters in Texas.", alike) == (
         "The Ruby Finch belongs to the Finches (Fringillidae). The male on our plate is mostly "
-        "red. It breeds in Alaska. It looks most like the Rose Finch."
+        "red. On our map it summers in Alaska; it winters in Texas. "
+        "It looks most like the Rose Finch."
     )
 
 
