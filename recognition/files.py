@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from ml_core.imaging import Photo, UnreadablePhoto, open_photo
 from recognition.models import Identification, Upload, expiry_cutoff
 
-PICTURE_SIDES = {"picture": 2000, "thumbnail": 360}
+PICTURE_SIDES = {"picture": 2048, "thumbnail": 360}
 
 
 def open_upload(upload: Upload) -> Photo:
@@ -26,9 +26,15 @@ def store_pictures(upload: Upload, photo: Photo) -> None:
         if getattr(upload, size):
             continue
         name = f"{upload.identification.folder}/{upload.position}-{size}-{uuid.uuid4().hex[:8]}.jpg"
-        default_storage.save(name, ContentFile(photo.to_jpeg(side)))
+        default_storage.save(name, ContentFile(photo.to_jpeg(_quick_side(photo, side))))
         if not Upload.objects.filter(pk=upload.pk, **{size: ""}).update(**{size: name}):
             default_storage.delete(name)  # Another worker was quicker, or the upload is deleted.
+
+
+def _quick_side(photo: Photo, most: int) -> int:
+    """Half or a quarter of the photo if that is nearly ``most``, since it needs no resampling."""
+    sides = (int(photo.frame.longer_side) // shrink for shrink in (2, 4))
+    return next((side for side in sides if 0.9 * most <= side <= most), most)
 
 
 def stored_picture(upload: Upload, size: str) -> bytes | None:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.utils.text import capfirst
-
 from birdsnap.pages.figures import Figure, photo_figure, plate_figure
 from birdsnap.pages.pictures import Bird, birds_by_code
 from birdsnap.pages.wording import likelihood
 from fieldmarks.comparing import PairView, SideView, compare
 from ml_core.geometry import Box
 from ml_core.recogniser.answer import FEW_PHOTOS
+from recognition.wording import group_in_words
 from species.models import Species
 
 
@@ -32,6 +31,8 @@ class TopTwo(NamedTuple):
     pair: PairView
     sides: list[tuple[SideView, Figure | None]]
     own_photo: Figure
+    faces_right: bool
+    """Plates face left, and are easier to compare when turned to match."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,6 @@ class AnswerView:
     box: Box | None
     other_birds: list[OtherBird]
     top_two: TopTwo | None
-
-    @property
-    def label_size(self) -> int:
-        """Of the numbers on the other birds, in the photo's pixels."""
-        return round(max((bird.box.longer_side for bird in self.other_birds), default=0) / 4)
 
 
 def view_of(identification: dict[str, Any], candidates: list[dict[str, Any]]) -> AnswerView:
@@ -61,6 +57,7 @@ def view_of(identification: dict[str, Any], candidates: list[dict[str, Any]]) ->
         pair = compare(*distinct[:2])
         marks = list(enumerate(pair.marks, 1))
         size = identification["width"], identification["height"]
+        parts = identification["parts"] or {}
         picture = identification["photos"][0]["picture"]
         top_two = TopTwo(
             pair,
@@ -68,7 +65,8 @@ def view_of(identification: dict[str, Any], candidates: list[dict[str, Any]]) ->
                 (side, plate_figure(side.plate, marks) if side.plate else None)
                 for side in pair.sides
             ],
-            photo_figure(picture, size, box, identification["parts"], marks),
+            photo_figure(picture, size, box, parts, marks),
+            faces_right={"beak", "tail"} <= parts.keys() and parts["beak"][0] > parts["tail"][0],
         )
     return AnswerView(
         [
@@ -91,12 +89,10 @@ def title_of(identification: dict[str, Any], confirmed: Species | None) -> str:
     if confirmed:
         return confirmed.common_name
     if identification["status"] != "done":
-        return "Could not be read" if identification["status"] == "failed" else "Still looking"
+        return "No answer" if identification["status"] == "failed" else "Still looking"
     if identification["verdict"] == "no_bird":
         return "No bird found"
     name: str = identification["results"][0]["common_name"]
     if identification["verdict"] == "confident":
         return name
-    return (
-        capfirst(identification["group"]["name"]) if identification["group"] else f"Perhaps {name}"
-    )
+    return group_in_words(identification) if identification["group"] else f"Perhaps {name}"

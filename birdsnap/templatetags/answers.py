@@ -6,9 +6,10 @@ from typing import Any
 from django import template
 
 from birdsnap.pages import wording
-from birdsnap.pages.answer import AnswerView, title_of, view_of
+from birdsnap.pages.answer import title_of, view_of
 from birdsnap.pages.place import Place, remembered_place
 from fieldmarks.models import Plate
+from recognition.wording import group_in_words
 from species.models import Species
 
 register = template.Library()
@@ -16,12 +17,9 @@ register = template.Library()
 SAMPLE_SPECIES = ("norcar", "blujay", "amegfi", "cedwax", "mallar3", "paibun")
 
 register.filter(wording.percent)
+register.filter(group_in_words)
 register.simple_tag(remembered_place)
-
-
-@register.simple_tag
-def answer_view(identification: dict[str, Any], candidates: list[dict[str, Any]]) -> AnswerView:
-    return view_of(identification, candidates)
+register.simple_tag(view_of, name="answer_view")
 
 
 @register.simple_tag

@@ -38,18 +38,20 @@ class Photo:
 
     def render(self, region: Box, width: int, height: int) -> Pixels:
         """``region``, which lies inside the frame, resampled to the given size."""
-        return np.asarray(self._draw(region, width, height))
+        return np.asarray(self._draw(region, width, height, _REDUCING_GAP))
 
     def to_jpeg(self, longest_side: int, quality: int = 85) -> bytes:
         """The whole photo as an upright sRGB JPEG that carries no metadata. Never enlarged."""
         scale = min(1, longest_side / self.frame.longer_side)
         width, height = (max(1, round(side * scale)) for side in (self.width, self.height))
+        by_whole_blocks = self.frame.longer_side % longest_side == 0
+        image = self._draw(self.frame, width, height, 1 if by_whole_blocks else _REDUCING_GAP)
+        image.info = {}  # Or Pillow would copy the file's comment.
         file = BytesIO()
-        # Going through an array drops the comments and profiles that Pillow would copy.
-        Image.fromarray(self.render(self.frame, width, height)).save(file, "JPEG", quality=quality)
+        image.save(file, "JPEG", quality=quality)
         return file.getvalue()
 
-    def _draw(self, region: Box, width: int, height: int) -> Image.Image:
+    def _draw(self, region: Box, width: int, height: int, reducing_gap: float) -> Image.Image:
         orientation = self._decoder.orientation
         decoded = self._at_least(max(width / max(region.width, 1), height / max(region.height, 1)))
         image, (across, down) = decoded.image, decoded.scale
@@ -64,7 +66,7 @@ class Photo:
             turned_size((width, height), orientation),
             Image.Resampling.BICUBIC,
             corners,
-            reducing_gap=_REDUCING_GAP if image.width * image.height > _LARGE else None,
+            reducing_gap=reducing_gap if image.width * image.height > _LARGE else None,
         )
         return decoded.to_srgb(upright(drawn, orientation))
 

@@ -59,7 +59,7 @@ class ThinRelativeSerializer(serializers.Serializer[Any]):
 class UploadedPhotoSerializer(serializers.Serializer[Any]):
     width = serializers.IntegerField()
     height = serializers.IntegerField()
-    picture = serializers.URLField(help_text="An upright JPEG without metadata, up to 2000 px.")
+    picture = serializers.URLField(help_text="An upright JPEG without metadata, up to 2048 px.")
     thumbnail = serializers.URLField(help_text="The same, up to 360 px.")
 
 

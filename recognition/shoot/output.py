@@ -9,6 +9,7 @@ from pathlib import Path
 from ml_core.recogniser.answer import FEW_PHOTOS
 from recognition.identify import Json
 from recognition.shoot.batch import Bird
+from recognition.wording import group_in_words
 
 _WIDEST_FILE_COLUMN = 48
 _FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel also accepts the full-width ones.
@@ -84,7 +85,7 @@ def _result_notes(result: Json) -> Iterator[str]:
 
 def _answer_notes(report: Json) -> Iterator[str]:
     if group := report["group"]:
-        yield f"{group['name']}: {_percent(group['probability'])}"
+        yield f"{group_in_words(report)}: {_percent(group['probability'])}"
     if relatives := [relative["common_name"] for relative in report["thin_relatives"]]:
         yield f"too few photos to rule out {', '.join(relatives)}"
     if others := report["other_birds"]:

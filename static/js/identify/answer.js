@@ -7,10 +7,17 @@ import { startPointing } from "./pointing.js";
 import { startAnswerWheel } from "./answer-wheel.js";
 import { Viewer } from "./viewer.js";
 
+const PHOTOS = "[data-viewer=photo], .your-bird image";
+
+export function showPhoto(page, url) {
+  for (const photo of page.querySelectorAll(PHOTOS)) photo.setAttribute("href", url);
+}
+
 export function startAnswer() {
   const root = document.querySelector("#identification");
   const problem = root.querySelector("#answer-problem");
   const viewer = new Viewer(root.querySelector(".viewer"));
+  const photoUrl = viewer.parts.photo.getAttribute("href");
   const refreshWheel = startAnswerWheel(root);
   const isPending = (page) => page.querySelector("[data-answer-pending]");
   let changes = Promise.resolve();
@@ -40,8 +47,9 @@ export function startAnswer() {
       try {
         const page = await settled(await getPage());
         document.title = page.title;
-        page.querySelector(".your-bird image")?.setAttribute("href", viewer.photoUrl);
+        showPhoto(page, photoUrl);
         updateRegions(page);
+        showPhoto(root, photoUrl);
         root.querySelector("#announcement").textContent = root.querySelector(".verdict").innerText;
         refreshWheel();
         awaitMarks();
@@ -51,6 +59,12 @@ export function startAnswer() {
       root.ariaBusy = "false";
     });
   }
+
+  // A busy site may not have drawn the picture yet.
+  let triesLeft = 10;
+  viewer.parts.photo.addEventListener("error", () => {
+    if (!root.querySelector("[data-answer-failed]") && triesLeft-- > 0) setTimeout(showPhoto, 1000, root, photoUrl);
+  });
 
   root.addEventListener("pointerdown", () => (problem.textContent = ""));
   root.addEventListener("submit", (event) => {

@@ -1,7 +1,7 @@
-// Marking the eye, then the tail. A third click starts on another bird.
+// Marking the eye, then the tail. A third click, or one on another outlined bird, starts again.
 
 const HINTS = {
-  none: "To point out the bird, click its eye.",
+  none: "Click an eye to pick a bird.",
   eye: "Now the tip of its tail, if you can see it.",
   both: "To try another bird, click its eye.",
 };
@@ -30,7 +30,10 @@ export function startPointing(viewer, form) {
     send(points);
   }
 
-  viewer.onPoint = (point) => mark(eye.value && !tail.value ? [eye.value, `${point}`] : [`${point}`, ""]);
+  viewer.onPoint = (point) => {
+    const onAnother = viewer.isWithin(".other-bird", point) && !viewer.isWithin(".bird-box", point);
+    mark(eye.value && !tail.value && !onAnother ? [eye.value, `${point}`] : [`${point}`, ""]);
+  };
   undo.onclick = () => send(earlier.pop());
   viewer.parts.frame.addEventListener("keydown", ({ key }) => key === "Backspace" && undo.click());
   document.querySelector("#identification").addEventListener("click", (event) => {

@@ -2,7 +2,7 @@
 
 import { partsOf } from "../dom.js";
 import { requestPage, updateRegions } from "../pages.js";
-import { startAnswer } from "./answer.js";
+import { showPhoto, startAnswer } from "./answer.js";
 import { onPhotosChosen } from "./choosing.js";
 
 const form = document.querySelector("#upload");
@@ -47,8 +47,9 @@ function showAnswer(page, url) {
   const main = document.querySelector("main");
   history.pushState(null, "", url);
   addEventListener("popstate", () => location.reload());
-  // The file is on screen at once if the browser can show it; RAW and HEIC wait for the site's copy.
-  if (preview.naturalWidth) page.querySelector("[data-viewer=photo]").setAttribute("href", preview.src);
+  // The file itself is quicker and sharper than the site's copy, if the browser shows it as the site does.
+  const photo = page.querySelector("[data-viewer=photo]");
+  if (`${preview.naturalWidth}` === photo.getAttribute("width")) showPhoto(page, preview.src);
   document.title = page.title;
   main.replaceChildren(...page.querySelector("main").childNodes);
   main.focus({ preventScroll: true });

@@ -17,7 +17,6 @@ export class Viewer {
   constructor(root) {
     this.parts = partsOf(root, "viewer");
     const { frame, photo, zoomIn, zoomOut, rotate } = this.parts;
-    this.photoUrl = photo.getAttribute("href");
     [this.width, this.height] = [photo.width.baseVal.value, photo.height.baseVal.value];
     this.centre = { x: this.width / 2, y: this.height / 2 };
     this.cursor = { ...this.centre };
@@ -45,6 +44,11 @@ export class Viewer {
   rotate() {
     this.quarterTurns = (this.quarterTurns + 1) % 4;
     this.#draw();
+  }
+
+  isWithin(outlines, [x, y]) {
+    const boxes = [...this.parts.frame.querySelectorAll(outlines)].map((outline) => outline.getBBox());
+    return boxes.some((box) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height);
   }
 
   #birdCentre() {
