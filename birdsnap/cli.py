@@ -10,6 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands
 from django.db import OperationalError
 
+from ml_core.ranges import DamagedAtlas
+from ml_core.release import DamagedRelease
+
 # Any other command gets running servers and an up-to-date database.
 NEED_NO_SERVERS = {
     "build_basemap",
@@ -44,7 +47,7 @@ def main() -> None:
         sys.exit(128 + signal.SIGPIPE)
     except OperationalError as error:
         sys.exit(f"The database failed: {' '.join(str(error).split())}")
-    except (CommandError, ImproperlyConfigured, OSError) as error:
+    except (CommandError, DamagedAtlas, DamagedRelease, ImproperlyConfigured, OSError) as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(str(error))

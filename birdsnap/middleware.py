@@ -12,6 +12,9 @@ from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 
+from ml_core.ranges import DamagedAtlas
+from ml_core.release import DamagedRelease
+
 logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponseBase]
@@ -43,7 +46,7 @@ class CompressText(GZipMiddleware):
 
 
 class AnswerOutages(MiddlewareMixin):
-    """While the disk is full, or Postgres or Redis is down, tell clients to come back."""
+    """While a server is down, the disk full or a release damaged, tell clients to come back."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -51,6 +54,8 @@ class AnswerOutages(MiddlewareMixin):
         elif isinstance(error, OperationalError | InterfaceError | redis.RedisError):
             status, wait = 503, 5
             message = "The site cannot reach its storage. Please try again in a few seconds."
+        elif isinstance(error, DamagedRelease | DamagedAtlas):
+            status, wait, message = 503, 600, "Part of the guide is damaged. The log says which."
         else:
             return None
         logger.error("A request failed: %s", str(error).partition("\n")[0])

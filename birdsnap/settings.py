@@ -19,6 +19,7 @@ from birdsnap import home
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Species] run.
 
 
+@env.parsing_url("REDIS_URL")
 def _with_next_database(redis_url: str) -> str:
     """The same server's next database, so that clearing the cache cannot empty the queue."""
     address, _, query = redis_url.partition("?")
@@ -47,7 +48,7 @@ DEBUG = env.flag("BIRDSNAP_DEBUG")
 SECRET_KEY = env.text("BIRDSNAP_SECRET_KEY") or lazy(functools.cache(home.stored_secret_key), str)(
     BIRDSNAP_HOME
 )
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("BIRDSNAP_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.host_names("BIRDSNAP_HOSTS")]
 
 BEHIND_TLS = env.flag("BIRDSNAP_TLS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
@@ -128,7 +129,7 @@ TEMPLATES = [
 
 LANGUAGE_CODE = "en-us"
 USE_I18N = False
-TIME_ZONE = env.text("BIRDSNAP_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("BIRDSNAP_TIME_ZONE")
 
 LOGGING = {
     "version": 1,
@@ -158,17 +159,15 @@ LOGGING = {
 _sockets = home.socket_path_of(BIRDSNAP_HOME)
 
 DATABASE_URL = env.url("DATABASE_URL", ["postgres", "postgresql"])
-_database: dict[str, Any] = (
-    environ.Env.db_url_config(DATABASE_URL)
-    if DATABASE_URL
-    else {
-        "ENGINE": "django.db.backends.postgresql",
-        "HOST": str(_sockets / "postgres"),
-        "PORT": "5432",
-        "USER": "birdsnap",
-        "NAME": "birdsnap",
-    }
-)
+_embedded = {
+    "ENGINE": "django.db.backends.postgresql",
+    "HOST": str(_sockets / "postgres"),
+    "PORT": "5432",
+    "USER": "birdsnap",
+    "NAME": "birdsnap",
+}
+with env.parsing_url("DATABASE_URL"):
+    _database = environ.Env.db_url_config(DATABASE_URL) if DATABASE_URL else _embedded
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -29,7 +29,7 @@ def train(paths: list[Path], progress: Progress, force: bool = False) -> list[st
 
 def follow_release(paths: list[Path], progress: Progress) -> list[str]:
     """After going back to an earlier release, whose ranges may lack later sightings."""
-    from fieldmarks.rebuild import follow_release
+    from fieldmarks.likeness import follow_release
     from sightings.models import ExpertRange, Source
     from species.models import Release
 

@@ -47,7 +47,7 @@ class Postgres(Server):
             "--listen_addresses=",
             "--unix_socket_directories=.",
             "--log_checkpoints=off",
-            "--restart_after_crash=off",  # On a full disk it would loop. The supervisor restarts it.
+            "--restart_after_crash=off",  # It would loop on a full disk. `up` restarts it.
             "--jit=off",  # Compiling takes longer than any of our queries.
         ]
 

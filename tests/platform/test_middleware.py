@@ -8,9 +8,12 @@ from django.db import OperationalError
 from django.http import HttpResponse
 from django.urls import path
 
+from ml_core.release import DamagedRelease
+
 FAILURES = {
     "database": OperationalError,
     "redis": redis.ConnectionError,
+    "release": DamagedRelease,
     "disk": partial(OSError, errno.ENOSPC),
     "bug": partial(OSError, errno.ENOENT),
 }
@@ -60,8 +63,9 @@ def test_an_outage_asks_the_client_to_come_back(client, how):
     assert "private" not in response.json()["detail"]
 
 
-def test_a_full_disk_is_named(client):
-    assert "disk is full" in client.get("/api/fail/disk").json()["detail"]
+@pytest.mark.parametrize(("how", "cause"), [("disk", "disk is full"), ("release", "damaged")])
+def test_a_lasting_fault_is_named(client, how, cause):
+    assert cause in client.get(f"/api/fail/{how}").json()["detail"]
 
 
 def test_a_bug_is_not_passed_off_as_an_outage(client):

@@ -31,6 +31,10 @@ def test_the_cache_has_a_database_apart_from_the_queue(broker, cache):
         ("ture", environment.flag),
         ("-1", lambda name: environment.number(name, 5)),
         ("0", lambda name: environment.number(name, 5)),
+        ("New York", environment.time_zone),
+        ("America", environment.time_zone),
+        ("https://birds.example", environment.host_names),
+        ("birds.example, birds.example:8443", environment.host_names),
         ("mysql://me:hunter2@db", lambda name: environment.url(name, ["postgres"])),
     ],
 )
@@ -39,6 +43,14 @@ def test_a_malformed_variable_is_refused_by_name(monkeypatch, value, read):
     with pytest.raises(ImproperlyConfigured, match="BIRDSNAP_THING must") as refusal:
         read("BIRDSNAP_THING")
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("start", ["DATABASE_URL=postgres", "REDIS_URL=redis"])
+def test_a_password_that_breaks_its_url_is_explained_and_not_shown(new_site, start):
+    name, scheme = start.split("=")
+    done = new_site(**{name: f"{scheme}://me:hunter2/x@localhost/0"}).run("check", check=False)
+    assert done.stderr.startswith(f"{name} must be a valid URL")
+    assert "hunter2" not in done.stderr
 
 
 def test_each_home_keeps_a_private_key_of_its_own(tmp_path):
