@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from birdsnap.api import views
 
@@ -7,4 +7,5 @@ urlpatterns = [
     path("species/<slug:code>/", views.SpeciesDetail.as_view(), name="species-detail"),
     path("species/<slug:code>/season/", views.SpeciesSeason.as_view(), name="species-season"),
     path("species/<slug:code>/vs/<slug:other>/", views.SpeciesPair.as_view(), name="species-pair"),
+    re_path(r"/$", views.unknown_address),
 ]

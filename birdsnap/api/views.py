@@ -1,7 +1,9 @@
 from types import SimpleNamespace
 from typing import Any
 
+from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
+from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.generics import GenericAPIView
@@ -142,3 +144,9 @@ class SpeciesPair(SpeciesView):
         if pair.state == Comparison.State.COMPUTING:
             return Response(answer, status=202, headers={"Retry-After": "3"})
         return Response(answer)
+
+
+@csrf_exempt
+def unknown_address(request: HttpRequest) -> JsonResponse:
+    """Such as one with a malformed code or id, which would otherwise get the site's HTML page."""
+    return JsonResponse({"detail": "The API has nothing at this address."}, status=404)

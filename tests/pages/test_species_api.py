@@ -92,8 +92,9 @@ def test_only_accepted_photos_are_given_with_their_credit(db, get):
 def test_a_merged_code_gives_its_new_species_and_an_unknown_one_404(db, get):
     RetiredCode.objects.create(code="old", merged_into=make_species("new"))
     assert get("old/").json()["code"] == "new"
-    for path in ("dodo/", "dodo/season/?lat=1&lon=1", "new/vs/dodo/"):
-        assert get(path).status_code == 404
+    for path in ("dodo/", "dodo/season/?lat=1&lon=1", "new/vs/dodo/", "not a code/"):
+        assert (get(path).status_code, list(get(path).json())) == (404, ["detail"])
+    assert get("new").url == "/api/v1/species/new/"
 
 
 def test_a_season(starter_db, get):
