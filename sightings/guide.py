@@ -42,12 +42,11 @@ def load_part(folder: Path) -> None:
     index = json.loads(gzip.decompress((folder / INDEX).read_bytes()))
     guide = Species.objects.in_bulk(field_name="code")
     with (folder / ANIMATIONS).open("rb") as animations:
-        maps = [
-            RangeMap(species=guide[code], version=version, animation=animation, drawing=drawing)
+        maps = {
+            code: {"version": version, "animation": animations.read(size), "drawing": drawing}
             for code, version, size, drawing in index["maps"]
-            if (animation := animations.read(size)) is not None and code in guide
-        ]
-    save_maps(maps)
+        }
+    save_maps([RangeMap(species=guide[code], **maps[code]) for code in maps if code in guide])
     offer_sets(index["sets"])
     experts = [
         ExpertRange(species=guide[code], credit=credit, cells=bytes.fromhex(cells))

@@ -1,11 +1,9 @@
 """Making the site's ranges again from its baseline and its sources, and publishing them."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from django.db import connection
 
 from ml_core.progress import Progress, silent
 from ml_core.ranges import NORTH_AMERICA, RangeAtlas, write_atlas
@@ -15,6 +13,7 @@ from sightings.maps.store import draw_all
 from sightings.models import ExpertRange, Source
 from sightings.sets import derive_sets, offer_sets
 from sightings.sources import LoadedSource
+from species.locks import lock
 from species.models import RetiredCode, Species
 
 
@@ -26,15 +25,9 @@ def rebuild_ranges(progress: Progress = silent) -> dict[str, int]:
             return redraw(atlas, progress)
 
 
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
+def one_at_a_time() -> AbstractContextManager[None]:
     """Otherwise the slower of two rebuilds would publish ranges without the other's sources."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(hashtext('birdsnap.ranges'))")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(hashtext('birdsnap.ranges'))")
+    return lock("birdsnap.ranges")
 
 
 @contextmanager
