@@ -10,10 +10,12 @@ from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 
-from ml_core.ranges import NORTH_AMERICA, RangeAtlas, write_atlas
-from ml_core.release import RANGES
+from ml_core.ranges import NORTH_AMERICA, DamagedAtlas, RangeAtlas, write_atlas
+from ml_core.release import RANGES, DamagedRelease
 from sightings.models import Baseline
 from species.releases import active_release, replace_ranges
+
+UNREADABLE = (DamagedAtlas, DamagedRelease)
 
 
 def active_atlas() -> RangeAtlas | None:

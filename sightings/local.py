@@ -20,7 +20,7 @@ from ml_core.ranges.seasons import (
     spells,
     status_of,
 )
-from sightings.atlases import active_atlas
+from sightings.atlases import UNREADABLE, active_atlas
 from sightings.weeks import season_in_words
 from species.models import Species
 
@@ -74,11 +74,14 @@ def birds_at(
 def season_at(
     species: Species, latitude: float, longitude: float, date: datetime.date | None = None
 ) -> Season:
-    atlas = active_atlas()
-    if atlas is None or species.code not in atlas.index:
-        return _unknown("There is no range data for this species yet")
-    number = atlas.index[species.code]
-    of_all = _frequencies(atlas, latitude, longitude, [number] if species.sensitive else [])
+    try:
+        atlas = active_atlas()
+        if atlas is None or species.code not in atlas.index:
+            return _unknown("There is no range data for this species yet")
+        number = atlas.index[species.code]
+        of_all = _frequencies(atlas, latitude, longitude, [number] if species.sensitive else [])
+    except UNREADABLE:
+        return _unknown("The site cannot read its ranges just now")
     if of_all is None:
         return _unknown("This place is outside the mapped area")
     frequency = of_all[number]

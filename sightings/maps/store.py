@@ -4,7 +4,7 @@ from typing import cast
 from ml_core.progress import Progress
 from ml_core.ranges import RangeAtlas
 from ml_core.ranges.levels import Levels
-from sightings.atlases import active_atlas
+from sightings.atlases import UNREADABLE, active_atlas
 from sightings.models import ExpertRange, RangeMap
 from species.models import Species
 
@@ -24,10 +24,13 @@ def current_map(species: Species) -> RangeMap | None:
 
 
 def maps_of(species: Species) -> RangeMap | None:
-    """As :func:`current_map`, asked once for this object, since a page needs them several times."""
+    """For a page, which asks several times, and goes on without maps if the ranges are damaged."""
     kept = vars(species)
     if "_range_maps" not in kept:
-        kept["_range_maps"] = current_map(species)
+        try:
+            kept["_range_maps"] = current_map(species)
+        except UNREADABLE:
+            kept["_range_maps"] = None
     return cast("RangeMap | None", kept["_range_maps"])
 
 

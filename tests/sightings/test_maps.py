@@ -6,11 +6,13 @@ from django.urls import reverse
 from PIL import Image
 
 from ml_core.ranges.projection import project
+from ml_core.release import Release
 from sightings.importing.planning import Choices
 from sightings.jobs import import_files
 from sightings.local import season_at
 from sightings.maps import animation, current_map
 from sightings.models import RangeMap
+from species.releases import active_release
 from tests.factories import make_species
 from tests.sightings.world import HOME, outings, write_table
 
@@ -77,3 +79,12 @@ def test_a_senseless_place_is_refused(birds, client, value):
     assert client.get(reverse("range-place"), {"x": value, "y": 1}).status_code == 400
     year = client.get(reverse("range-year", args=["barswa"]), {"lat": value, "lon": 1})
     assert year.status_code == 400 and list(year.json()) == ["lat"]
+
+
+def test_a_damaged_release_leaves_the_pages_without_ranges(birds, client, monkeypatch):
+    (active_release().folder / "manifest.json").write_text("{")
+    monkeypatch.setattr("species.releases._opened", Release)  # As in a process started since.
+    for address in ("/species/northern-cardinal/", "/species/northern-cardinal/vs/blue-jay/"):
+        page = client.get(address, {"lat": HOME[0], "lon": HOME[1]})
+        assert page.status_code == 200
+        assert "cannot read its ranges" in page.text
