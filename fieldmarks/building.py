@@ -96,8 +96,7 @@ def rebuild_marks(progress: Progress, force: bool = False) -> int:
     builder = Builder(Species.objects.values_list("pk", flat=True), force)
     stored = Comparison.objects.defer("plumages")
     pairs = {_pair(*one.species_ids): one for one in stored}
-    curated = Comparison.objects.curated()
-    wanted = {_pair(*pair) for pair in (*_featured(), *curated.values_list("first", "second"))}
+    wanted = featured_pairs()
     stale = [one.pk for pair, one in pairs.items() if pair not in wanted and builder.is_due(one)]
     Comparison.objects.uncurated().filter(pk__in=stale).delete()
 
@@ -113,13 +112,16 @@ def _pair(one_id: int, other_id: int) -> tuple[int, int]:
     return min(one_id, other_id), max(one_id, other_id)
 
 
-def _featured() -> list[tuple[int, int]]:
+def featured_pairs() -> set[tuple[int, int]]:
+    """Those whose marks are kept ready, the lower id first."""
     ids = dict(Species.objects.values_list("code", "pk"))
-    return [
+    pairs = [
         *LookAlike.objects.values_list("species", "other"),
         *UnrelatedPair.objects.values_list("first", "second"),
         *((ids[one], ids[other]) for one, other in THESIS_PAIRS if {one, other} <= ids.keys()),
+        *Comparison.objects.curated().values_list("first", "second"),
     ]
+    return {_pair(*pair) for pair in pairs}
 
 
 def neighbours_together(comparisons: Iterable[Comparison]) -> list[Comparison]:

@@ -4,6 +4,7 @@ It measures the marks that this site shows, so import the photos first: the trai
 which each mark's classifier is learned again, and the test photos.
 """
 
+import random
 from argparse import ArgumentParser
 from functools import lru_cache
 from typing import Any
@@ -13,9 +14,11 @@ import numpy as np
 from birdsnap.evaluation.scores import share
 from ml_core.progress import Progress
 
+SAMPLE = 30
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """There is nothing to choose."""
+    parser.add_argument("--seed", type=int, default=0, help="for the sample of marks to read")
 
 
 def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -24,11 +27,21 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
 
     with embedded_servers():
         prepare_database()
-        return measure(progress)
+        return measure(progress, options["seed"])
 
 
-def measure(progress: Progress) -> dict[str, Any]:
-    return _coverage() | _accuracy(progress)
+def measure(progress: Progress, seed: int = 0) -> dict[str, Any]:
+    return _coverage() | _accuracy(progress) | {"first_marks_to_read": _sample(seed)}
+
+
+def _sample(seed: int) -> list[str]:
+    """No measurement says whether a sentence is true, so some are drawn for a reader to judge."""
+    from fieldmarks.models import FieldMark
+
+    shown = FieldMark.objects.filter(hidden=False)
+    pair = "comparison__first__code", "comparison__second__code"
+    firsts = list(shown.order_by(*pair, "order").distinct(*pair))
+    return [str(mark) for mark in random.Random(seed).sample(firsts, min(SAMPLE, len(firsts)))]
 
 
 def _coverage() -> dict[str, Any]:
@@ -49,7 +62,7 @@ def _coverage() -> dict[str, Any]:
         "with_enough_photos": pairs & set(map(frozenset, compared)),
         "among_species_with_labelled_parts": {pair for pair in pairs if pair <= well_known},
     }
-    return {
+    return {"marks_shown": shown.count(), "pairs_with_marks": len(marked)} | {
         name: {"pairs": len(group), "with_a_mark": share([pair in marked for pair in group])}
         for name, group in groups.items()
     }
@@ -73,7 +86,7 @@ def _accuracy(progress: Progress) -> dict[str, Any]:
     pairs = neighbours_together(Comparison.objects.filter(marks__hidden=False).distinct())
     tried = []
     for done, pair in enumerate(pairs, 1):
-        training, test = zip(specimens(pair.first_id), specimens(pair.second_id), strict=True)
+        training, test = zip(*map(specimens, pair.species_ids), strict=True)
         if min(map(len, training)) >= FEWEST_PHOTOS and all(test):
             marks = mark_views([mark for mark in pair.marks.all() if not mark.hidden])
             trials = try_marks([(mark.kind, mark.region) for mark in marks], training, test)

@@ -4,7 +4,7 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from birdsnap.evaluation.marks import measure
-from fieldmarks import guide, requests
+from fieldmarks import guide, misreadings, requests
 from fieldmarks.building import compute_requested_pair, rebuild_marks
 from fieldmarks.models import Comparison, FieldMark, LookAlike, Note, Plate
 from fieldmarks.queries import compare
@@ -70,6 +70,15 @@ def test_the_plate_is_the_one_coloured_like_the_birds_compared(built):
     assert [side.plate for side in compare(*built).sides] == [plates[1], None]
 
 
+def test_a_known_misreading_is_not_said(built, monkeypatch):
+    assert "wing" in [mark.part for mark in compare(*built).marks]
+    monkeypatch.setattr(misreadings, "read_misreadings", lambda: {("azure", "wing", "blue")})
+    rebuild_marks(silent, force=True)
+    said = [(mark.part, *mark.colors) for mark in compare(*built).marks]
+    assert ("crown", "black", "yellow") in said
+    assert ("wing", "red", "blue") not in said
+
+
 def test_a_rebuild_computes_only_what_photos_change(built):
     assert rebuild_marks(silent) == 0
     add_drawn_photos(built[0], [50], split="test", **RUBY)
@@ -87,8 +96,9 @@ def test_marks_go_when_their_photos_are_rejected_or_lost(built):
     assert (view.state, view.marks) == ("too_few_photos", [])
 
 
-def test_too_few_photos_queues_nothing(pair):
-    pair[0].photos.filter(pk__in=pair[0].photos.all()[:2]).update(status="held")
+@pytest.mark.parametrize("unfit", [{"status": "held"}, {"age": "juvenile"}])
+def test_too_few_photos_queues_nothing(pair, unfit):
+    pair[0].photos.filter(pk__in=pair[0].photos.all()[:2]).update(**unfit)
     assert compare(*pair).state == "too_few_photos"
     assert not Comparison.objects.exists()
 
@@ -228,3 +238,4 @@ def test_the_evaluation_counts_mislabelled_test_photos_as_wrong(built):
     figures = measure(silent)
     assert figures["look_alike_pairs"] == {"pairs": 1, "with_a_mark": 1}
     assert figures["first_marks_right"] == 0.75
+    assert figures["first_marks_to_read"] == texts(*built)[:1]

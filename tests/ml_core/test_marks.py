@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ml_core.classic.alignment import as_points, bird_size
+from ml_core.colours import colour_word
 from ml_core.geometry import PART_INDEX
 from ml_core.marks.ellipses import Ellipse, Region, place_ellipse
 from ml_core.marks.examples import choose_examples
@@ -11,7 +12,7 @@ from ml_core.marks.plumages import find_flocks, plumage_name
 from ml_core.marks.search import find_marks
 from ml_core.marks.trial import try_marks
 from ml_core.marks.validation import FOLDS, Folds
-from tests.drawn_birds import BLACK, BLUE, BROWN, RED, YELLOW, draw_bird, drawn_specimens
+from tests.drawn_birds import BLACK, BLUE, BROWN, RED, WHITE, YELLOW, draw_bird, drawn_specimens
 
 ONE, OTHER = range(14), range(100, 114)
 REGION = Region("eye", "wing", Ellipse(80, 24, 14, 9, 30))
@@ -62,6 +63,30 @@ def test_a_patch_that_one_bird_lacks_is_named_by_its_colour():
     assert (mark.part, mark.kind, mark.colours) == ("wing", "color", ("red", "black"))
 
 
+def test_a_dark_colour_is_not_called_black_for_its_shadows():
+    def crowned(*colours):
+        return [
+            drawn_specimens([seed], body=WHITE, crown=colours[seed % len(colours)])[0]
+            for seed in ONE
+        ]
+
+    def phrase(birds):
+        marks = find_marks(birds, drawn_specimens(OTHER, body=WHITE, crown=YELLOW)).marks
+        return next(mark.phrases[0] for mark in marks if mark.part == "crown")
+
+    shaded = (38, 29, 26)
+    assert colour_word("#261d1a") == "black"
+    assert phrase(crowned(shaded, (75, 52, 40))).endswith("dark brown")
+    assert phrase(crowned(BLACK, (75, 75, 75))).endswith("black")
+
+
+def test_words_that_are_vetoed_give_way_to_another_mark(differing_twice):
+    training, marks = differing_twice
+    left = find_marks(*training, lambda part, phrases: part == marks[0].part).marks
+    assert marks[0].part not in [mark.part for mark in left]
+    assert left[0].part == marks[1].part
+
+
 def test_streaks_are_a_pattern():
     marks = find_marks(drawn_specimens(ONE, streaks=True), drawn_specimens(OTHER)).marks
     assert (marks[0].part, marks[0].kind) == ("breast", "pattern")
@@ -95,6 +120,12 @@ def test_one_plumage_is_not_split_and_unlabelled_ones_are_not_named():
     assert len(find_flocks(red)) == 1
     assert [flock.plumage.name for flock in find_flocks(red + brown)] == ["", ""]
     assert plumage_name(["male", "female", "male", "female"], []) == ""
+
+
+def test_two_plumages_are_never_blended_for_want_of_photos():
+    red, brown = drawn_specimens(range(6), body=RED), drawn_specimens(range(6, 10), body=BROWN)
+    (flock,) = find_flocks(red + brown)
+    assert (flock.specimens, flock.plumage.one_of_several) == (red, True)
 
 
 def test_no_score_comes_from_a_fit_that_saw_its_photo_or_the_unseen_fold():
