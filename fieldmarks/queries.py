@@ -1,7 +1,5 @@
 """What pages and the API ask of this app. The number of queries never grows with the guide."""
 
-from collections import defaultdict
-
 from fieldmarks.comparing import MarkView, PairView, compare
 from fieldmarks.models import LookAlike, SpeciesTree, UnrelatedPair
 from ml_core.trees import Tree
@@ -11,7 +9,6 @@ __all__ = [
     "MarkView",
     "PairView",
     "compare",
-    "look_alike_codes",
     "look_alikes",
     "species_tree",
     "unrelated_look_alikes",
@@ -21,13 +18,6 @@ __all__ = [
 def look_alikes(species: Species) -> list[LookAlike]:
     """The five nearest, nearest first."""
     return list(species.look_alikes.select_related("other"))
-
-
-def look_alike_codes() -> dict[str, list[str]]:
-    codes = defaultdict(list)
-    for code, other in LookAlike.objects.values_list("species__code", "other__code"):
-        codes[code].append(other)
-    return dict(codes)
 
 
 def species_tree(kind: str) -> Tree | None:

@@ -31,8 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    from ml_core.classic.baseline import base_features
     from ml_core.classic.birds import Bird
-    from ml_core.classic.classifier import OneVsAll, base_features
+    from ml_core.classic.classifier import OneVsAll
     from ml_core.classic.features import ColourHistograms, gradient_histograms, hog
     from ml_core.classic.vocabulary import ClassicPoofs
 

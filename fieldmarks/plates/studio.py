@@ -8,6 +8,7 @@ from django.conf import settings
 
 from fieldmarks.models.plates import Plate
 from fieldmarks.plates.store import attach_picture, picture_of
+from ml_core.array_files import load_arrays
 from ml_core.arrays import Pixels
 from ml_core.colours import to_hex
 from ml_core.geometry import PARTS
@@ -43,7 +44,9 @@ class Studio:
 
     @cached_property
     def painter(self) -> Painter:
-        return Painter(self._networks.small, Foreground.load(painter_file("foreground.npz")))
+        return Painter(
+            self._networks.small, load_arrays(painter_file("foreground.npz"), Foreground)
+        )
 
     def top_five(self, pixels: Pixels) -> list[str]:
         """The codes that the site's recogniser gives when it is shown a plate."""

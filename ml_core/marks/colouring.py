@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ml_core.arrays import Bools, Floats, Ints
+from ml_core.averages import known_mean
 from ml_core.classic.features import colour_cube
 from ml_core.colours import COLOUR_WORDS, name_colours, shaded_word, to_hex
 from ml_core.marks.results import Description
 from ml_core.marks.surfaces import Samples
-from ml_core.marks.validation import class_mean
 
 VIVID = {"red", "orange", "yellow", "green", "blue", "purple", "pink"}
 LEAST_EXCESS = 0.07
@@ -97,7 +97,7 @@ class Colouring:
         gaps = np.linalg.norm(self._lab - self._median(_BLACK), axis=2)
         places = np.where(self._seen, gaps, np.inf).argsort().argsort()
         darkest = places < share * self._seen.sum(axis=1, keepdims=True)
-        swatch = np.median(class_mean(np.moveaxis(self._lab, 2, 0), darkest), axis=1)
+        swatch = np.median(known_mean(self._lab, darkest[..., None], axis=1), axis=0)
         if tint := _tint_of(swatch):
             lit = COLOUR_WORDS.index(tint)
             if self.shares[lit] >= share / 2:
@@ -132,7 +132,7 @@ def describe_colours(
 
     def claim(own: Reading, rival: Reading) -> Floats:
         """Against "black with red", "black" claims only that the red is missing."""
-        amounts = np.sqrt(class_mean(nearly[own.pixel_word, samples.colours], seen))
+        amounts = np.sqrt(known_mean(nearly[own.pixel_word, samples.colours], seen))
         return amounts * (own.pixel_word != rival.ground)
 
     filled = sides[0].shares[one.pixel_word] + sides[1].shares[other.pixel_word]

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ml_core.arrays import Bools
+from ml_core.averages import known_mean
 from ml_core.geometry import PART_INDEX, PARTS
 from ml_core.marks.colouring import describe_colours
 from ml_core.marks.placement import Placement
 from ml_core.marks.results import Description
 from ml_core.marks.surfaces import Samples, Surfaces
-from ml_core.marks.validation import class_mean, merit
+from ml_core.marks.validation import merit
 
 FEWEST_SAMPLES = 4
 LEAST_BOLDNESS_FOR_A_PATTERN = 0.35
@@ -54,7 +55,7 @@ def _patterns(
     part: str, samples: Samples, seen: Bools, surfaces: Surfaces, is_first: Bools
 ) -> Iterator[Description]:
     """Differences of length, of markings and of tone, each only if it is large enough to see."""
-    measures = [(class_mean(samples.lab[..., 0], seen), LEAST_TONE_GAP, "paler", "darker")]
+    measures = [(known_mean(samples.lab[..., 0], seen), LEAST_TONE_GAP, "paler", "darker")]
     if part in _LENGTHS:
         length, yardstick = (
             np.abs(surfaces.points[:, PART_INDEX[one]] - surfaces.points[:, PART_INDEX[other]])
@@ -64,10 +65,10 @@ def _patterns(
         measures.append((ratio, np.log(LEAST_LENGTH_RATIO), "longer", "shorter"))
     # On and beside the bill, its own edges would pass for markings.
     if part not in ("beak", "forehead", "throat", "leg"):
-        markings = np.log(class_mean(samples.markings, seen) + 0.5)
+        markings = np.log(known_mean(samples.markings, seen) + 0.5)
         measures.append((markings, np.log(LEAST_MARKINGS_RATIO), "boldly marked", "plainer"))
     for measure, least, more, less in measures:
-        gap = float(class_mean(measure, is_first) - class_mean(measure, ~is_first))
+        gap = float(known_mean(measure, is_first) - known_mean(measure, ~is_first))
         if abs(gap) >= least:
             phrases = (more, less) if gap > 0 else (less, more)
             yield Description(phrases, np.sign(gap) * measure, min(abs(gap) / least / 4, 1))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ml_core.arrays import Bools, Floats, Ints
+from ml_core.averages import known_mean
 from ml_core.colours import to_hex
 from ml_core.marks.results import Plumage
 from ml_core.marks.surfaces import Surface, Surfaces
@@ -71,20 +72,13 @@ def find_flocks(specimens: Sequence[Specimen]) -> list[Flock]:
 
 def part_colours(surfaces: Surfaces) -> Floats:
     """Each bird's mean CIELAB round each of ``COLOURED_PARTS``; NaN where hidden."""
-    colours = []
-    for part in COLOURED_PARTS:
-        samples = surfaces.around(part)
-        seen = samples.on_bird[:, :, None]
-        with np.errstate(invalid="ignore"):
-            colours.append((samples.lab * seen).sum(axis=1) / seen.sum(axis=1))
-    return np.stack(colours, axis=1)
+    middles = map(surfaces.around, COLOURED_PARTS)
+    return np.stack([known_mean(one.lab, one.on_bird[..., None], axis=1) for one in middles], 1)
 
 
 def typical_colours(colours: Floats) -> Floats:
     """The mean over birds, NaN for a part that none shows."""
-    with np.errstate(invalid="ignore"):
-        means: Floats = np.nansum(colours, axis=0) / (~np.isnan(colours)).sum(axis=0)
-    return means
+    return known_mean(colours, axis=0)
 
 
 def _tempered(lab: Floats) -> Floats:
@@ -98,8 +92,7 @@ def _tempered(lab: Floats) -> Floats:
 def colour_gap(one: Floats, other: Floats) -> Floats:
     """The root mean square difference over the parts that both show."""
     squares = ((_tempered(one) - _tempered(other)) ** 2).sum(axis=-1)
-    gaps: Floats = np.sqrt(np.nansum(squares, -1) / np.maximum((~np.isnan(squares)).sum(-1), 1))
-    return gaps
+    return np.sqrt(np.nan_to_num(known_mean(squares)))
 
 
 def split_plumages(colours: Floats) -> list[Ints]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_core.arrays import Floats
+from ml_core.averages import known_mean
 from ml_core.geometry import PARTS
 from ml_core.marks.candidates import Candidate, learn_candidates
 from ml_core.marks.colouring import VIVID
@@ -21,7 +22,6 @@ from ml_core.marks.validation import (
     Folds,
     accuracy,
     boundary,
-    class_mean,
     lower_bound,
     merit,
     outcomes,
@@ -145,7 +145,7 @@ class Search:
         for view, ranking in enumerate(rankings):
             if leaders := [self._outcomes(finding, view) for finding in ranking[:LEADERS]]:
                 unseen = ~self.folds.visible[view]
-                right[unseen] = class_mean(np.transpose(leaders), np.array(True))[unseen]
+                right[unseen] = known_mean(np.array(leaders), axis=0)[unseen]
         return float(accuracy(right, self.folds.is_first))
 
     def _outcomes(self, finding: Finding, view: int) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from ml_core.arrays import Bools, Floats
+from ml_core.averages import known_mean
 
 FOLDS = 5
 _LEFT_OUT = [set(folds) for size in (0, 1, 2) for folds in combinations(range(FOLDS), size)]
@@ -43,17 +44,9 @@ class Folds:
         return picked
 
 
-def class_mean(values: Floats, members: Bools) -> Floats:
-    """The mean along the last axis over the members that have a value; NaN if none has."""
-    counted = members & ~np.isnan(values)
-    with np.errstate(invalid="ignore"):
-        means: Floats = np.where(counted, values, 0).sum(axis=-1) / counted.sum(axis=-1)
-    return means
-
-
 def _moments(values: Floats, members: Bools) -> tuple[Floats, Floats]:
-    mean = class_mean(values, members)
-    return mean, np.sqrt(class_mean((values - mean[..., None]) ** 2, members)) + 1e-9
+    mean = known_mean(values, members)
+    return mean, np.sqrt(known_mean((values - mean[..., None]) ** 2, members)) + 1e-9
 
 
 def boundary(values: Floats, is_first: Bools, used: Bools) -> Floats:
@@ -70,7 +63,7 @@ def outcomes(values: Floats, threshold: Floats, is_first: Bools) -> Floats:
 
 def accuracy(right: Floats, is_first: Bools) -> Floats:
     """The mean of the two species' shares, so that the commoner cannot carry it."""
-    return (class_mean(right, is_first) + class_mean(right, ~is_first)) / 2
+    return (known_mean(right, is_first) + known_mean(right, ~is_first)) / 2
 
 
 def merit(values: Floats, is_first: Bools, used: Bools) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ml_core.arrays import Floats
 from ml_core.backbone import PATCH
-from ml_core.plates.cutouts import Cutout
+from ml_core.plates.cutouts import BILL_TIP, TAIL_TIP, Cutout
 from ml_core.plates.filters import blur, resize, signed_depth, spread, squared_length
 from ml_core.plates.outlines import outline_of
 from ml_core.plates.specimens import BEAK, EYE, LEG, TAIL
@@ -19,8 +19,8 @@ BORDER = 16
 FEATURES = 12
 
 # How far the spline may miss each landmark. An eye is a point; a belly is anywhere thereabouts.
-SLACK = np.full(14, 0.02)
-SLACK[[EYE, BEAK, TAIL, LEG, 12, 13]] = 0.0002, 0.01, 0.03, 10, 0.0005, 0.003
+SLACK = np.full(TAIL_TIP + 1, 0.02)
+SLACK[[EYE, BEAK, TAIL, LEG, BILL_TIP, TAIL_TIP]] = 0.0002, 0.01, 0.03, 10, 0.0005, 0.003
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ml_core.arrays import Floats
 from ml_core.plates.composites import FEWEST_PHOTOS
-from ml_core.plates.cutouts import Cutout
+from ml_core.plates.cutouts import BILL_TIP, TAIL_TIP, Cutout
 from ml_core.plates.labels import clash, is_subdued
 from ml_core.plates.plumages import plumage_distances
 from ml_core.plates.poses import normalised, pose_distances, pose_faults
@@ -115,7 +115,7 @@ class Casting:
 def _foreshortening(cutouts: Sequence[Cutout]) -> Floats:
     """A bird seen end on, or whose tail the mask has lost, is short for its bulk."""
     lengths = np.array(
-        [np.linalg.norm(c.landmarks[-1] - c.landmarks[-2]) / c.size for c in cutouts]
+        [np.linalg.norm(c.landmarks[TAIL_TIP] - c.landmarks[BILL_TIP]) / c.size for c in cutouts]
     )
     lengths = np.nan_to_num(lengths, nan=1)
     return np.asarray(5 * (1 - lengths / np.quantile(lengths, 0.75)).clip(0, 0.4))

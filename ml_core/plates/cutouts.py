@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ml_core.arrays import Bools, Floats
+from ml_core.geometry import PARTS
 from ml_core.plates.filters import blur, depth, distance_to, lab_picture, opened, ramp
 from ml_core.plates.foreground import Foreground, with_parts
 from ml_core.plates.matting import matte
@@ -14,6 +15,8 @@ from ml_core.plates.specimens import BEAK, BODY, EYE, LEG, TAIL, View, centre_of
 from ml_core.recogniser.numerics import sigmoid
 
 SMALLEST_AREA = 1500
+BILL_TIP, TAIL_TIP = len(PARTS), len(PARTS) + 1
+"""The landmarks that follow the parts."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ml_core.arrays import Floats
+from ml_core.averages import known_mean
 from ml_core.backbone import PATCH
 from ml_core.plates.cutouts import Cutout
 from ml_core.plates.filters import glow, resize
@@ -27,8 +28,8 @@ def colour_distances(colours: Floats) -> Floats:
     light = colours[..., :1]
     steady = np.concatenate([0.7 * light, colours[..., 1:] * 75 / (light + 25)], -1)
     apart = steady[:, None] - steady
-    apart -= _mean(apart, 2)[:, :, None] * (0.7, 0.2, 0.3)
-    return np.nan_to_num(np.sqrt(_mean((apart**2).sum(-1), 2)), nan=30)
+    apart -= known_mean(apart, axis=2)[:, :, None] * (0.7, 0.2, 0.3)
+    return np.nan_to_num(np.sqrt(known_mean((apart**2).sum(-1))), nan=30)
 
 
 def plumage_distances(cutouts: Sequence[Cutout]) -> tuple[Floats, Floats]:
@@ -43,11 +44,5 @@ def plumage_distances(cutouts: Sequence[Cutout]) -> tuple[Floats, Floats]:
             at_parts(cutout.patches, resize(clear, columns, rows), parts / PATCH - 0.5, 1.2)
         )
     unit = np.array(tokens) / np.linalg.norm(tokens, axis=-1, keepdims=True)
-    unlike = 1 - _mean(np.einsum("apd,bpd->abp", unit, unit), 2)
+    unlike = 1 - known_mean(np.einsum("apd,bpd->abp", unit, unit))
     return colour_distances(np.array(colours)), np.nan_to_num(unlike, nan=0.5).clip(0)
-
-
-def _mean(values: Floats, axis: int) -> Floats:
-    """Of the values that are known; NaN, and no warning, where none is."""
-    known = (~np.isnan(values)).sum(axis)
-    return np.asarray(np.nansum(values, axis) / np.where(known, known, np.nan))

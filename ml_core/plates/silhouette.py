@@ -5,19 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from ml_core.arrays import Floats
+from ml_core.geometry import PART_INDEX
 from ml_core.plates.alignment import Canvas, Layer
+from ml_core.plates.cutouts import BILL_TIP, TAIL_TIP
 from ml_core.plates.filters import blur, glow
 from ml_core.plates.outlines import filled, outline_of, smoothed, values_at
-from ml_core.plates.specimens import BEAK, indices
+from ml_core.plates.specimens import BEAK
 
 
 def silhouette(canvas: Canvas, layers: Sequence[Layer], hip: Floats) -> Floats:
     """Opacity: the layers outvote the lead's bites and bumps, but not its bill, crest or tail."""
     lead = layers[0]
-    bill = canvas.landmarks[[BEAK, 12]]
+    bill = canvas.landmarks[[BEAK, BILL_TIP]]
     thin = np.max([glow(canvas.shape, point, 22) for point in (*bill, bill.mean(0))], axis=0)
-    tail = glow(canvas.shape, canvas.landmarks[13], 30)
-    crest = glow(canvas.shape, canvas.landmarks[indices("crown")[0]], 30)
+    tail = glow(canvas.shape, canvas.landmarks[TAIL_TIP], 30)
+    crest = glow(canvas.shape, canvas.landmarks[PART_INDEX["crown"]], 30)
     kept = np.clip(0.3 + thin + 0.5 * tail + 0.4 * crest, 0, 1)
     voted = np.median([layer.inside for layer in layers], axis=0)
     voted = lead.inside + (voted - lead.inside).clip(-8, 8)

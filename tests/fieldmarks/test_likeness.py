@@ -29,6 +29,10 @@ def birds(db):
     }
 
 
+def look_alike_codes(code):
+    return [one.other.code for one in queries.look_alikes(Species.objects.get(code=code))]
+
+
 def rebuild():
     looks = np.exp(1j * np.array([*LOOKS.values()]))
     rebuild_likeness([*LOOKS], np.abs(looks[:, None] - looks), dict.fromkeys(LOOKS, 30))
@@ -42,7 +46,7 @@ def built(birds):
 
 
 def test_look_alikes_come_nearest_first_and_only_from_the_guide(built):
-    assert queries.look_alike_codes()["crow"] == ["black", "raven", "magpie", "oriole"]
+    assert look_alike_codes("crow") == ["black", "raven", "magpie", "oriole"]
 
 
 def test_a_species_without_photos_gets_its_relatives_and_says_so(built):
@@ -75,7 +79,7 @@ def test_nothing_is_redone_until_the_species_change(built):
     assert set(queries.species_tree("life").leaves) == set(
         Species.objects.values_list("code", flat=True)
     )
-    assert queries.look_alike_codes()["new"][0] == "magpie"
+    assert look_alike_codes("new")[0] == "magpie"
 
 
 def test_without_a_tree_of_life_the_checklist_gives_the_relatives(birds):
@@ -88,7 +92,7 @@ def test_without_a_tree_of_life_the_checklist_gives_the_relatives(birds):
 def test_a_guide_carries_it_all(built, tmp_path):
     def everything():
         trees = [(t.nodes, bytes(t.matrix)) for t in SpeciesTree.objects.order_by("kind")]
-        return trees, queries.look_alike_codes(), list(UnrelatedPair.objects.values())
+        return trees, [*map(look_alike_codes, built)], list(UnrelatedPair.objects.values())
 
     before = everything()
     guide.export_part(tmp_path)

@@ -1,5 +1,7 @@
+from django.db.models import Count
+
 from fieldmarks.building import THESIS_PAIRS
-from fieldmarks.queries import compare, look_alike_codes, species_tree
+from fieldmarks.queries import compare, species_tree
 from species.models import Species
 
 
@@ -7,7 +9,7 @@ def test_the_starter_can_tell_the_thesis_pairs_apart_without_photos(starter_db):
     species = {one.code: one for one in Species.objects.all()}
     for kind in ("life", "visual"):
         assert set(species_tree(kind).leaves) == species.keys()
-    assert [len(others) for others in look_alike_codes().values()] == [5] * len(species)
+    assert set(Species.objects.annotate(count=Count("look_alikes")).values_list("count")) == {(5,)}
 
     views = [compare(species[one], species[other]) for one, other in THESIS_PAIRS]
     assert (views[0].marks[0].part, views[0].marks[0].colors) == ("wing", ["red", "black"])

@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 
 from fieldmarks.plates.studio import painter_file
+from ml_core.array_files import load_arrays
 from ml_core.backbone import SMALL, Backbone
 from ml_core.datasets import read_dataset
 from ml_core.imaging import open_photo
@@ -24,7 +25,7 @@ def painter():
 
     return Painter(
         lambda pixels: tokens(pixels.tobytes(), pixels.shape),
-        Foreground.load(painter_file("foreground.npz")),
+        load_arrays(painter_file("foreground.npz"), Foreground),
     )
 
 

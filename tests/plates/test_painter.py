@@ -12,7 +12,7 @@ from ml_core.imaging import open_photo
 from ml_core.plates.cutouts import cut_out
 from ml_core.plates.feet import PERCHING
 from ml_core.plates.filters import distance_to
-from ml_core.plates.foreground import Foreground, learn_foreground
+from ml_core.plates.foreground_learning import learn_foreground
 from ml_core.plates.outlines import values_at
 from ml_core.plates.painting import read_picture
 from ml_core.plates.sketches import Shape, paint_outline
@@ -90,11 +90,10 @@ def test_a_sketch_has_the_relatives_shape_and_its_own_colours(painter, specimens
     assert np.ptp(outline.pixels[outline.pixels[..., 3] > 250][:, :3], axis=1).max() < 15
 
 
-def test_masks_can_be_learned_from_parts_alone(painter, specimens, tmp_path):
+def test_masks_can_be_learned_from_parts_alone(painter, specimens):
     views = [view_of(each) for each in specimens(CARDINAL)]
     tokens = [painter.backbone(view.pixels).patches for view in views]
-    learn_foreground(views[5:], tokens[5:], rounds=1).save(tmp_path / "model.npz")
-    learned = Foreground.load(tmp_path / "model.npz")
+    learned = learn_foreground(views[5:], tokens[5:], rounds=1)
     overlaps = []
     for view, patches in zip(views[:5], tokens[:5], strict=True):
         ours, shipped = (cut_out(view, patches, m).body for m in (learned, painter.foreground))

@@ -7,9 +7,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from fieldmarks.plates.specimens import specimens_by_species
+from ml_core.array_files import save_arrays
 from ml_core.backbone import SMALL, Backbone, BackboneUnavailable
 from ml_core.imaging import UnreadablePhoto
-from ml_core.plates.foreground import learn_foreground
+from ml_core.plates.foreground_learning import learn_foreground
 from ml_core.plates.specimens import view_of, visible
 from ml_core.progress import progress_bars
 from species.models import Species
@@ -40,5 +41,5 @@ class Command(BaseCommand):
                     progress("Reading photos", len(views), len(specimens))
         except (BackboneUnavailable, UnreadablePhoto) as error:
             raise CommandError(error) from None
-        learn_foreground(views, tokens).save(options["file"])
+        save_arrays(options["file"], learn_foreground(views, tokens))
         self.stdout.write(f"Learned from {len(views)} photos.")
