@@ -1,6 +1,8 @@
-"""Names for the kinds of array that the methods pass around."""
+"""The kinds of array that the methods pass around, and tables made of them."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,3 +12,14 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 """An upright sRGB picture: (height, width, 3)."""
+
+Table = TypeVar("Table")
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """The rows of arrays, or of dataclasses of arrays, one after another."""
+    first: Any = tables[0]
+    if not is_dataclass(first):
+        return np.concatenate(tables)  # type: ignore[return-value, arg-type]
+    columns = ([getattr(table, field.name) for table in tables] for field in fields(first))
+    return type(tables[0])(*map(joined, columns))

@@ -12,11 +12,12 @@ from ml_core.array_files import load_arrays
 from ml_core.arrays import Floats
 from ml_core.backbone import BASE, SMALL
 from ml_core.ranges import DamagedAtlas, RangeAtlas
+from ml_core.recogniser.classifier import Classifier, Format1Classifier
 from ml_core.recogniser.training_set import TrainingSet
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 PIPELINE = 1
 """Raised whenever the same detector would give a photo another descriptor."""
 
@@ -87,8 +88,8 @@ class Release:
         self.folder = folder
         try:
             fields: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
-            made_with = (fields["format"], fields["pipeline"], fields["backbones"])
-            if made_with != (FORMAT, PIPELINE, BACKBONES):
+            reads_alike = (fields["pipeline"], fields["backbones"]) == (PIPELINE, BACKBONES)
+            if not reads_alike or fields["format"] not in (1, FORMAT):
                 raise DamagedRelease(f"The release in {folder} needs another version of Birdsnap.")
             fields["species"] = [ReleaseSpecies(**one) for one in fields["species"]]
             if starter:
@@ -111,6 +112,11 @@ class Release:
             return RangeAtlas(self.folder / RANGES) if (self.folder / RANGES).exists() else None
         except DamagedAtlas as error:
             raise self._damaged(RANGES) from error
+
+    def classifier(self) -> Classifier:
+        if self.manifest.format == 1:
+            return self.load(CLASSIFIER, Format1Classifier).upgraded()
+        return self.load(CLASSIFIER, Classifier)
 
     def descriptors(self) -> TrainingSet:
         return self.load(DESCRIPTORS, TrainingSet)

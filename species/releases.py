@@ -55,6 +55,12 @@ def active_recogniser(threads: int | None = None) -> "Recogniser":
         return _recogniser(active_release(), threads)
 
 
+def unload() -> None:
+    """Give back the memory of the networks. They load again when next needed."""
+    _recogniser.cache_clear()
+    networks.cache_clear()
+
+
 def _new_identifier() -> str:
     return f"{datetime.datetime.now(datetime.UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
 

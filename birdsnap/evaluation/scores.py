@@ -86,10 +86,17 @@ def accuracy(places: Ints) -> dict[str, float | None]:
 
 
 def calibration(probabilities: Floats, truth: Ints) -> dict[str, object]:
-    """The first answer's probability against how often it is right, in ten equal bands."""
+    """The first answer's probability against how often it is right, in ten equal bands.
+
+    ``error_by_chance`` is what perfect probabilities would show, on average, with so few photos.
+    """
     claimed, right = probabilities.max(axis=1), ranks(probabilities, truth) == 1
     bands = np.minimum(claimed * 10, 9).astype(int)
-    error = np.abs(np.bincount(bands, claimed - right)).sum() / len(truth)
+
+    def error(outcomes: Bools) -> float:
+        return float(np.abs(np.bincount(bands, claimed - outcomes)).sum() / len(truth))
+
+    perfect = np.random.default_rng(0).random((200, len(truth))) < claimed
     curve = [
         {
             "photos": int(inside.sum()),
@@ -98,4 +105,8 @@ def calibration(probabilities: Floats, truth: Ints) -> dict[str, object]:
         }
         for inside in (bands == band for band in np.unique(bands))
     ]
-    return {"error": round(float(error), 4), "curve": curve}
+    return {
+        "error": round(error(right), 4),
+        "error_by_chance": share([error(outcomes) for outcomes in perfect]),
+        "curve": curve,
+    }

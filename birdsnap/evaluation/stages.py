@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.core.management import CommandError
 
 from birdsnap.evaluation.charts import add_chart_option, draw_chart
 from birdsnap.evaluation.held_out import add_sightings_arguments, hold_out
@@ -17,7 +18,8 @@ from ml_core.arrays import Floats
 from ml_core.progress import Progress
 from ml_core.ranges import weigh_by_place
 from ml_core.recogniser.classifier import balanced_features, linear_scores
-from species.releases import active_recogniser
+from ml_core.release import FORMAT
+from species.releases import active_release
 
 RANKS = range(1, 11)
 
@@ -29,9 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    if active_release().manifest.format != FORMAT:
+        raise CommandError("This release does not keep its SVMs apart. Run `birdsnap train` first.")
     photos, truth = unseen_photos(options["folder"])
     readings = read_fairly(photos, progress)
-    codes = [one.code for one in active_recogniser(threads=1).release.species]
+    codes = [one.code for one in active_release().species]
     probabilities = probabilities_of(readings)
     with hold_out(options["sightings"], options["baseline"], progress) as held:
         triples = held.triples(codes, truth)
@@ -56,16 +60,9 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
 
 
 def _one_vs_all(descriptors: Floats, codes: list[str]) -> Floats:
-    from ml_core.recogniser.evidence import PoofSpace, fit_prototypes
-    from ml_core.recogniser.similarity import visual_distances
-
-    recogniser = active_recogniser(threads=1)
-    photos = recogniser.release.descriptors()
-    learned, labels = np.unique(photos.codes, return_inverse=True)
-    features = balanced_features(recogniser.detector.compressor.expand(photos.vectors))
-    distances = visual_distances(fit_prototypes(features, labels).means)
-    svms = PoofSpace().fit(features, labels, distances).svms(left_out=0)
+    release = active_release()
+    svms = release.classifier().evidence.one_vs_all
     scores = np.full((len(descriptors), len(codes)), -np.inf)
-    columns = [codes.index(code) for code in learned]
+    columns = [codes.index(one.code) for one in release.learned_species]
     scores[:, columns] = linear_scores(balanced_features(descriptors), svms)
     return scores

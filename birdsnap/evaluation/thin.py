@@ -13,6 +13,8 @@ import numpy as np
 from birdsnap.evaluation.readings import read_fairly
 from birdsnap.evaluation.scores import accuracy, calibration, ranks, share, unseen_photos
 from ml_core.progress import Progress
+from ml_core.recogniser.answer import FEW_PHOTOS
+from ml_core.recogniser.classifier import assurance
 from species.releases import active_recogniser
 
 
@@ -36,19 +38,21 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
         readings = read_fairly(photos, progress)
         logits = fit.classifier.logits(readings.descriptors())
         probabilities = fit.classifier.probabilities(logits) * readings.found[:, None]
-        sure = probabilities.max(axis=1) >= fit.classifier.confident_from
+        sure = assurance(probabilities, fit.photo_counts) >= fit.classifier.confident_from
         learned = np.isin([one.code for one in species], codes)
         truth = np.searchsorted(codes, [one.code for one in species]) * learned
         cut = learned & (fit.photo_counts[truth] < [one.training_photos for one in species])
         places = ranks(probabilities, truth)
+        called_thin = learned & (fit.photo_counts[probabilities.argmax(axis=1)] < FEW_PHOTOS)
+        kinds = {"all_learned": learned, "cut_to_1_to_4": cut, "named_as_thin": called_thin}
         results[folder.name] = {
             name: {
                 **accuracy(places[rows]),
                 "confident": share(sure[rows]),
                 "right_when_confident": share(places[rows & sure] == 1),
-                "calibration_error": calibration(probabilities[rows], truth[rows])["error"],
+                "calibration": calibration(probabilities[rows], truth[rows]),
             }
-            for name, rows in (("cut_to_1_to_4", cut), ("all_learned", learned))
+            for name, rows in kinds.items()
             if rows.any()
         } | {
             "left_out": {

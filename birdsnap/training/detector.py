@@ -10,14 +10,14 @@ from birdsnap.training.report import TrainingError
 from ml_core.imaging import open_photo
 from ml_core.progress import Progress
 from ml_core.recogniser.detector_training import fit_detector, split_no_bird
-from ml_core.recogniser.reader import Networks
 from ml_core.recogniser.scenes import Scene, SceneSource
 from species.models import ReferencePhoto
+from species.releases import networks
 
 FEWEST = 20
 
 
-def learn_detector(no_bird_folder: Path, networks: Networks, progress: Progress) -> Path:
+def learn_detector(no_bird_folder: Path, progress: Progress) -> Path:
     frames: list[SceneSource] = []
     crops: list[SceneSource] = []
     unlabelled: list[SceneSource] = []
@@ -41,7 +41,7 @@ def learn_detector(no_bird_folder: Path, networks: Networks, progress: Progress)
     inputs.update(repr([path.name for path in empty]).encode())
     work = settings.BIRDSNAP_HOME / "training" / inputs.hexdigest()[:16]
     scenes = [partial(_empty_scene, path) for path in empty]
-    return fit_detector(frames, crops, unlabelled, scenes, networks, work, progress)
+    return fit_detector(frames, crops, unlabelled, scenes, networks(threads=1), work, progress)
 
 
 def _labelled_scene(photo: ReferencePhoto) -> Scene:

@@ -8,17 +8,22 @@ from ml_core.cores import usable_cores
 from ml_core.geometry import Box
 from ml_core.imaging import UnreadablePhoto
 from ml_core.progress import Progress
-from ml_core.recogniser.reader import BirdReader
+from ml_core.recogniser.reader import BirdReader, Detector
 from ml_core.recogniser.training_set import DIGEST_LENGTH, TrainingSet
 from species.models import ReferencePhoto
+from species.releases import networks
 
 BATCH = 64
 
 
 def read_photos(
-    reader: BirdReader, version: str, known: list[TrainingSet], progress: Progress
+    detector: Detector, version: str, known: list[TrainingSet], progress: Progress
 ) -> int:
     """Read the photos that need it, but for those in ``known``. Give how many were unreadable."""
+    waiting = list(_unread(version).values_list("pk", flat=True))
+    if not waiting:
+        return 0
+    reader = BirdReader(detector, networks(threads=1))
     remembered = {
         digest: (Box(*geometry[:4]), geometry[4:].reshape(-1, 2), vector)
         for photos in known
@@ -46,7 +51,6 @@ def read_photos(
         photo.descriptor, photo.descriptor_version = descriptor.tobytes(), version
         return photo
 
-    waiting = list(_unread(version).values_list("pk", flat=True))
     unreadable = 0
     with ThreadPoolExecutor(usable_cores()) as pool:
         for start in range(0, len(waiting), BATCH):

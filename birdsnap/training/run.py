@@ -16,14 +16,13 @@ from birdsnap.training.report import TrainingError, TrainingReport
 from birdsnap.training.writing import guide_species, write_release
 from ml_core.array_files import load_arrays
 from ml_core.progress import Progress, silent
-from ml_core.recogniser.classifier import Classifier
 from ml_core.recogniser.descriptor import Compressor
 from ml_core.recogniser.fitting import Fitter
-from ml_core.recogniser.reader import BirdReader, Detector
+from ml_core.recogniser.reader import Detector
 from ml_core.recogniser.training_set import TrainingSet
 from ml_core.release import (
-    CLASSIFIER,
     DETECTOR,
+    FORMAT,
     RANGES,
     DamagedRelease,
     Release,
@@ -67,9 +66,8 @@ def train_release(
 def make_release(
     folder: Path, force: bool, no_bird_folder: Path | None, progress: Progress
 ) -> TrainingReport:
-    networks = releases.networks(threads=1)
     if no_bird_folder:
-        shutil.copyfile(learn_detector(no_bird_folder, networks, progress), folder / DETECTOR)
+        shutil.copyfile(learn_detector(no_bird_folder, progress), folder / DETECTOR)
     else:
         shutil.copyfile(releases.active_release().checked(DETECTOR), folder / DETECTOR)
     detector = load_arrays(folder / DETECTOR, Detector)
@@ -78,9 +76,8 @@ def make_release(
     previous, starter = _usable(releases.active_release), _usable(releases.starter_release)
     memories = {one: remembered_photos(one) for one in (previous, starter) if one}
     remembered = [known for one, known in memories.items() if one.descriptor_version == version]
-    unreadable = read_photos(BirdReader(detector, networks), version, remembered, progress)
-    del networks
-    releases.networks.cache_clear()  # Fitting needs the memory.
+    unreadable = read_photos(detector, version, remembered, progress)
+    releases.unload()  # Fitting needs the memory.
     photos, species = training_set(version, remembered), guide_species()
     if previous and not force and _is_unchanged(previous, memories[previous], photos, species):
         return TrainingReport(previous.id, unreadable=unreadable)
@@ -132,7 +129,8 @@ def _is_unchanged(
         ReleaseSpecies(one.code, one.common_name, one.scientific_name, one.family)
         for one in previous.species
     ]
-    return named == species and all(
+    is_current = previous.manifest.format == FORMAT and named == species
+    return is_current and all(
         np.array_equal(getattr(before, column), getattr(photos, column))
         for column in ("digests", "codes", "vectors")
     )
@@ -143,6 +141,6 @@ def _named_by(
 ) -> TrainingSet:
     """The photos that the release has not seen, unlabelled, with its answers."""
     new = photos.subset(~np.isin(photos.digests, seen.digests))
-    logits = release.load(CLASSIFIER, Classifier).logits(compressor.expand(new.vectors))
+    logits = release.classifier().logits(compressor.expand(new.vectors))
     codes = np.array([one.code for one in release.learned_species])
     return replace(new, codes=np.full(len(new), ""), named_as=codes[logits.argmax(axis=1)])

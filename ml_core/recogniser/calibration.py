@@ -1,7 +1,7 @@
 """Weighing the kinds of evidence into probabilities, from photos that were held out.
 
-Each weight depends on the species' number of photos, so that one learned from two competes fairly
-with one learned from thirty.
+The weights depend on each species' traits, above all its number of photos, so that one learned
+from two competes fairly with one learned from thirty.
 """
 
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ml_core.arrays import Bools, Floats, Ints
-from ml_core.recogniser.classifier import Classifier
-from ml_core.recogniser.evidence import Evidence
+from ml_core.recogniser.answer import FEW_PHOTOS
+from ml_core.recogniser.classifier import Classifier, Evidence, assurance, with_squares
 from ml_core.recogniser.numerics import softmax
 
 RIVALS = 30
@@ -25,11 +25,63 @@ POPULARITY = 0.15
 WANTED_PRECISION = 0.96
 WANTED_DOUBT = 0.82
 """Both lie above what we promise, 95% right and 80% of strangers doubted, to allow for chance."""
+THIN_PRECISION = 0.95
+"""Wanted even of the photos of thin species alone."""
 FEWEST_TO_TUNE = 100
+STIFFNESS = 0.05
 
-TYPICAL = np.array([2, 0.5, 8, 1.5, 1, 1.5, 7, -2, 2.5])
+
+@dataclass(frozen=True)
+class Traits:
+    """What is known of species apart from any one photo. The arrays have one shape."""
+
+    photos: Ints
+    crowding: Floats
+    """The mean cosine to the three nearest species."""
+    coherence: Floats
+    """The mean cosine of the species' own photos to it."""
+
+    def __getitem__(self, species: Ints) -> "Traits":
+        return Traits(self.photos[species], self.crowding[species], self.coherence[species])
+
+    @property
+    def thinness(self) -> Floats:
+        """(..., 2): one, and a value that falls from one towards zero as photos are added."""
+        falling = 1 / np.sqrt(self.photos.clip(1), dtype=np.float32)
+        return np.stack([np.ones_like(falling), falling], axis=-1)
+
+    @property
+    def standing(self) -> Floats:
+        """(..., 3), centred and scaled so that each varies by about one."""
+        centred = [self.thinness[..., 1], 4 * (self.crowding - 0.6), 4 * (self.coherence - 0.8)]
+        return np.stack(centred, axis=-1)
+
+    @property
+    def favour(self) -> Floats:
+        favour: Floats = POPULARITY * np.log(self.photos.clip(1, 30) / 10)
+        return favour
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: Floats
+    """A column for each score, each square and each trait of ``Traits.standing``.
+
+    The first row counts for every species alike, and the second in proportion to its thinness.
+    """
+    stranger_logit: float
+
+    def classifier(self, evidence: Evidence, traits: Traits, threshold: float) -> Classifier:
+        gains, on_standing = np.split((traits.thinness @ self.weights).astype(np.float32), [8], 1)
+        offsets = (on_standing * traits.standing).sum(axis=1) + traits.favour
+        return Classifier(evidence, gains, offsets, self.stranger_logit, threshold)
+
+
+TYPICAL = Calibration(
+    np.array([[2, 0.5, 2, 0, 0, 0, 0, 0, 7, 0, 0], [1.5, 1, 0.4, 0, 0, 0, 0, 0, -2, 0, 0]]), 2.5
+)
 """Where the fit starts, and what a guide with few photos to hold out stays near."""
-TYPICAL_THRESHOLD = 0.88
+TYPICAL_THRESHOLD = 0.86
 
 
 @dataclass(frozen=True)
@@ -40,8 +92,8 @@ class Trials:
     species: Ints
     """(trials, RIVALS), or -1 as padding."""
     scores: Floats
-    """(trials, RIVALS, 3)."""
-    photo_counts: Ints
+    """(trials, RIVALS, 4)."""
+    traits: Traits
     truth: Ints
     """Which candidate is right; RIVALS when the model had not learned the species."""
     weights: Floats
@@ -51,76 +103,64 @@ class Trials:
         strangers: Bools = self.truth == RIVALS
         return strangers
 
-    def probabilities(self, parameters: Floats, popularity: float = POPULARITY) -> Floats:
+    @property
+    def of_thin_species(self) -> Bools:
+        is_right = np.arange(RIVALS) == self.truth[:, None]
+        thin: Bools = (is_right & (self.traits.photos < FEW_PHOTOS)).any(axis=1)
+        return thin
+
+    def terms(self) -> Floats:
+        """What a calibration's weights multiply: (trials, RIVALS, weights)."""
+        columns = np.concatenate([with_squares(self.scores), self.traits.standing], axis=2)
+        terms = self.traits.thinness[..., :, None] * columns[..., None, :]
+        return terms.reshape(*self.species.shape, -1)
+
+    def probabilities(self, calibration: Calibration) -> Floats:
         """(trials, RIVALS + 1), the last for a stranger."""
-        logits = (self.scores * _gains(parameters, self.photo_counts)).sum(axis=2)
-        logits += _offsets(parameters, self.photo_counts, popularity)
-        logits[self.species < 0] = -1e9
-        return softmax(np.column_stack([logits, np.full(len(logits), parameters[-1])]))
+        logits = self.terms() @ calibration.weights.ravel().astype(np.float32) + self.traits.favour
+        return self.shares(logits, calibration.stranger_logit)
+
+    def shares(self, logits: Floats, stranger_logit: float) -> Floats:
+        logits = np.where(self.species < 0, -1e9, logits)
+        return softmax(np.column_stack([logits, np.full(len(logits), stranger_logit)]))
 
 
-def fit_calibration(trials: Trials) -> Floats:
-    """The parameters under which the trials' true species are likeliest."""
+def fit_calibration(trials: Trials) -> Calibration:
+    """The one under which the trials' true species are likeliest."""
     weights, strangers = trials.weights.astype(float), trials.strangers
     if strangers.any():
         weights[strangers] *= STRANGER_SHARE * weights[~strangers].sum() / weights[strangers].sum()
-    thinness = _thinness(trials.photo_counts)[..., None]
-    terms = np.concatenate([trials.scores, trials.scores * thinness, thinness, thinness**2], axis=2)
-    right = np.eye(RIVALS + 1)[trials.truth]
+    terms, right = trials.terms(), np.eye(RIVALS + 1, dtype=bool)[trials.truth]
+    typical = np.append(TYPICAL.weights, TYPICAL.stranger_logit)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        probabilities = trials.probabilities(parameters, popularity=0)
-        labelled_right = (1 - WRONG_LABELS) * (probabilities * right).sum(axis=1)
+        probabilities = trials.shares(terms @ parameters[:-1].astype(np.float32), parameters[-1])
+        labelled_right = (1 - WRONG_LABELS) * probabilities[right]
         likelihood = labelled_right + WRONG_LABELS / RIVALS
         errors = (probabilities - right) * (weights * labelled_right / likelihood)[:, None]
-        slope = np.append(np.tensordot(errors[:, :-1], terms, 2), errors[:, -1].sum())
-        drift = parameters - TYPICAL
-        return 0.05 * drift @ drift - weights @ np.log(likelihood), slope + 0.1 * drift
+        slope = np.tensordot(errors[:, :-1].astype(np.float32), terms, 2)
+        drift = parameters - typical
+        return (
+            STIFFNESS * drift @ drift - weights @ np.log(likelihood),
+            np.append(slope, errors[:, -1].sum()) + 2 * STIFFNESS * drift,
+        )
 
-    fitted: Floats = minimize(loss, TYPICAL, jac=True, method="BFGS", options={"gtol": 0.01}).x
-    return fitted
+    fitted = minimize(loss, typical, jac=True, method="BFGS", options={"gtol": 0.05}).x
+    return Calibration(fitted[:-1].reshape(TYPICAL.weights.shape), float(fitted[-1]))
 
 
 def choose_threshold(trials: Trials, probabilities: Floats) -> float:
-    """The lowest probability at which answers are right enough, and enough strangers doubted."""
+    """The lowest assurance at which answers are right enough, and enough strangers doubted."""
     strangers, weights = trials.strangers, trials.weights
     if min(strangers.sum(), (~strangers).sum()) < FEWEST_TO_TUNE:
         return TYPICAL_THRESHOLD
-    best, right = probabilities[:, :-1].max(axis=1), probabilities.argmax(axis=1) == trials.truth
-    for threshold in np.arange(120, 199) / 200:
-        sure = weights * (best >= threshold)
+    assured = assurance(probabilities[:, :-1], trials.traits.photos)
+    right, thin = probabilities[:, :-1].argmax(axis=1) == trials.truth, trials.of_thin_species
+    for threshold in np.arange(160, 199) / 200:
+        sure = weights * (assured >= threshold)
         precise = sure[right].sum() >= WANTED_PRECISION * sure[~strangers].sum()
+        fair = sure[right & thin].sum() >= THIN_PRECISION * sure[thin].sum()
         doubting = sure[strangers].sum() <= (1 - WANTED_DOUBT) * weights[strangers].sum()
-        if precise and doubting:
+        if precise and fair and doubting:
             break
     return float(threshold)
-
-
-def calibrated(
-    evidence: Evidence, photo_counts: Ints, parameters: Floats, threshold: float
-) -> Classifier:
-    gains = _gains(parameters, photo_counts)
-    weights = gains[:, :1] * evidence.one_vs_all + gains[:, 1:2] * evidence.one_vs_most
-    weights[:, -1] += _offsets(parameters, photo_counts, POPULARITY)
-    return Classifier(
-        weights.astype(np.float32),
-        evidence.prototypes,
-        gains[:, 2].astype(np.float32),
-        float(parameters[-1]),
-        threshold,
-    )
-
-
-def _thinness(photo_counts: Ints) -> Floats:
-    return 1 / np.sqrt(np.maximum(photo_counts, 1))
-
-
-def _gains(parameters: Floats, photo_counts: Ints) -> Floats:
-    return parameters[:3] + parameters[3:6] * _thinness(photo_counts)[..., None]
-
-
-def _offsets(parameters: Floats, photo_counts: Ints, popularity: float) -> Floats:
-    thinness = _thinness(photo_counts)
-    favour = popularity * np.log(photo_counts.clip(1, 30) / 10)
-    offsets: Floats = parameters[6] * thinness + parameters[7] * thinness**2 + favour
-    return offsets

@@ -1,13 +1,14 @@
-"""Learning the three kinds of evidence for a species, before calibration weighs them."""
+"""Learning the four kinds of evidence for a species, before calibration weighs them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import block_diag
 
 from ml_core.arrays import Floats, Ints
 from ml_core.poofs import fit_poofs
-from ml_core.recogniser.classifier import Prototypes, linear_scores
+from ml_core.recogniser.calibration import Traits
+from ml_core.recogniser.classifier import Evidence, Prototypes
 from ml_core.recogniser.descriptor import BLOCKS, LENGTH
 from ml_core.recogniser.numerics import unit_length
 from ml_core.recogniser.similarity import (
@@ -26,6 +27,7 @@ LEFT_OUT = 5
 """The thesis's k: how many look-alikes a one-vs-most SVM ignores."""
 POOF_SHRINKAGE = 1.0
 PROTOTYPE_SHRINKAGE = 0.2
+PECULIARITY_RIDGE = 0.15
 SVM_COST = 2.0
 BIAS_FEATURE = 0.5
 
@@ -42,20 +44,20 @@ class PoofSpace:
         distances = without_hubs(distances)
         # Without whitening, POOFs spend themselves on pose and light, which costs two points.
         whitening = within_class_whitening(features, labels, POOF_SHRINKAGE)
-        whitened = features @ whitening
         factors = []
         for block in BLOCKS.values():
-            at_part = unit_length(whitened[:, block])
+            at_part = unit_length(features @ whitening[:, block])
             pairs = _draw_pairs(distances, POOFS * at_part.shape[1] // LENGTH, random)
             distinct, repeats = np.unique(np.sort(pairs), axis=0, return_inverse=True)
             poofs = unit_length(fit_poofs(at_part, labels, distinct)[0])[repeats]
             strengths, axes = np.linalg.eigh(poofs.T @ poofs)
             factors.append(axes * np.sqrt(strengths.clip(0)))
         factor = whitening @ block_diag(*factors)
-        scores = features @ factor
-        scale = np.sqrt((scores**2).sum(axis=1).mean())
+        self._rows = features @ np.pad(factor, ((0, 0), (0, 1)))
+        scale = np.sqrt(np.vecdot(self._rows, self._rows).mean())
+        self._rows /= scale
+        self._rows[:, -1] = BIAS_FEATURE
         self.projection_: Floats = block_diag(factor / scale, np.float32(BIAS_FEATURE))
-        self._rows = np.column_stack([scores / scale, np.full(len(scores), BIAS_FEATURE, "f")])
         self._labels, self._distances = labels, distances
         return self
 
@@ -67,31 +69,39 @@ class PoofSpace:
 
 
 @dataclass(frozen=True)
-class Evidence:
-    one_vs_all: Floats
-    one_vs_most: Floats
-    prototypes: Prototypes
+class Lesson:
+    evidence: Evidence
+    traits: Traits
     distances: Floats
 
-    def scores(self, features: Floats) -> Floats:
-        """(photos, species, 3)."""
-        svms = [linear_scores(features, svm) for svm in (self.one_vs_all, self.one_vs_most)]
-        return np.stack([*svms, self.prototypes.closeness(features)], axis=-1)
 
-
-def fit_evidence(features: Floats, labels: Ints) -> Evidence:
+def fit_evidence(features: Floats, labels: Ints, photo_counts: Ints) -> Lesson:
     """``labels`` run from zero with none missing."""
-    prototypes = fit_prototypes(features, labels)
-    distances = visual_distances(prototypes.means)
+    prototypes, coherence = _fit_prototypes(features, labels)
+    means = prototypes.means
+    scatter = means.T @ means + PECULIARITY_RIDGE * np.eye(LENGTH, dtype=np.float32)
+    peculiarities = np.linalg.solve(scatter, means.T).T
+    traits = Traits(photo_counts, _crowding(means), coherence)
+    distances = visual_distances(means)
     space = PoofSpace().fit(features, labels, distances)
-    return Evidence(space.svms(0), space.svms(LEFT_OUT), prototypes, distances)
+    evidence = Evidence(space.svms(0), space.svms(LEFT_OUT), prototypes, peculiarities)
+    return Lesson(evidence, traits, distances)
 
 
-def fit_prototypes(features: Floats, labels: Ints) -> Prototypes:
+def _fit_prototypes(features: Floats, labels: Ints) -> tuple[Prototypes, Floats]:
+    """With the coherence of each species."""
     centre = class_means(features, labels).mean(axis=0)
     whitening = within_class_whitening(features, labels, PROTOTYPE_SHRINKAGE)
-    means = class_means(unit_length((features - centre) @ whitening), labels)
-    return Prototypes(centre, whitening / np.abs(whitening).max(), unit_length(means))
+    meanless = Prototypes(centre, whitening / np.abs(whitening).max(), np.empty(0))
+    means = class_means(meanless.directions(features), labels)
+    return replace(meanless, means=unit_length(means)), np.linalg.norm(means, axis=1)
+
+
+def _crowding(means: Floats) -> Floats:
+    cosines = means @ means.T
+    cosines.sort(axis=1)
+    crowding: Floats = cosines[:, -4:-1].mean(axis=1)
+    return crowding
 
 
 def _draw_pairs(distances: Floats, count: int, random: np.random.Generator) -> Ints:

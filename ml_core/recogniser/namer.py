@@ -5,9 +5,9 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.ranges import Weighing, weigh_by_place
 from ml_core.recogniser.answer import FEW_PHOTOS, Answer, Candidate, Relative, Whereabouts
-from ml_core.recogniser.classifier import Classifier
+from ml_core.recogniser.classifier import assurance
 from ml_core.recogniser.groups import Groups
-from ml_core.release import CLASSIFIER, Release
+from ml_core.release import Release
 
 MOST_RELATIVES = 3
 
@@ -15,9 +15,10 @@ MOST_RELATIVES = 3
 class Namer:
     def __init__(self, release: Release) -> None:
         self._release, self._species = release, release.species
-        self._classifier = release.load(CLASSIFIER, Classifier)
+        self._classifier = release.classifier()
         self._codes = [one.code for one in self._species]
-        self._learned = np.array([one.training_photos > 0 for one in self._species])
+        self._photo_counts = np.array([one.training_photos for one in self._species])
+        self._learned = self._photo_counts > 0
         self.groups = Groups(self._species, release.manifest.pairs)
 
     def photo_probabilities(self, descriptors: Floats) -> Floats:
@@ -38,7 +39,8 @@ class Namer:
         stands_in = weighing.rare[first] and any(not one.training_photos for one in relatives)
         # Nor may the place alone turn a rarity that the photo is sure of into a sure common bird.
         overruled = np.delete(weighing.photo_probabilities, first).max() >= threshold
-        sure = not (stands_in or overruled) and probabilities[first] >= threshold
+        assured = assurance(probabilities, self._photo_counts) >= threshold
+        sure = assured and not (stands_in or overruled)
         return Answer(
             verdict="confident" if sure else "unsure",
             release=self._release.id,

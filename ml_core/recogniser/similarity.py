@@ -6,10 +6,10 @@ from ml_core.arrays import Floats, Ints
 
 
 def class_means(features: Floats, labels: Ints) -> Floats:
-    order = np.argsort(labels, kind="stable")
-    counts = np.bincount(labels)
-    sums = np.add.reduceat(features[order], np.cumsum(counts) - counts)
-    means: Floats = sums / counts[:, None].astype(features.dtype)
+    from scipy.sparse import csr_array
+
+    shares = (1 / np.bincount(labels))[labels].astype(features.dtype)
+    means: Floats = csr_array((shares, (labels, np.arange(len(labels))))) @ features
     return means
 
 
@@ -18,7 +18,8 @@ def within_class_whitening(features: Floats, labels: Ints, shrinkage: float) -> 
 
     It is symmetric, so each value stays as near as it can to the part that it came from.
     """
-    residuals = features - class_means(features, labels)[labels]
+    residuals = class_means(features, labels)[labels]
+    residuals -= features
     scatter = residuals.T @ residuals / max(len(labels) - labels.max() - 1, 1)
     variances, axes = np.linalg.eigh(scatter)
     floor = shrinkage * max(variances.mean(), 1e-6)
@@ -37,11 +38,14 @@ def visual_distances(whitened_means: Floats) -> Floats:
     centred = whitened_means - whitened_means.mean(axis=0)
     left, strengths, _ = np.linalg.svd(centred, full_matrices=False)
     distances = pdist(left * strengths, "cityblock")
-    scaled: Floats = squareform(distances / distances.mean()).astype(np.float32)
+    scaled: Floats = squareform((distances / distances.mean()).astype(np.float32))
     return scaled
 
 
 def nearest_species(distances: Floats, count: int) -> Ints:
     """Each species' look-alikes, nearest first."""
-    others = distances + np.diag(np.full(len(distances), np.inf))
-    return np.argsort(others, axis=1, kind="stable")[:, : min(count, len(distances) - 1)]
+    nearest = np.empty((len(distances), min(count, len(distances) - 1)), int)
+    for species, row in enumerate(distances):
+        order = np.argsort(row, kind="stable")
+        nearest[species] = order[order != species][:count]
+    return nearest

@@ -3,12 +3,12 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ml_core.arrays import Bools, Floats, Ints
+from ml_core.arrays import Bools, Floats, Ints, joined
 
 Texts = NDArray[np.str_]
 
@@ -63,10 +63,7 @@ class TrainingSet:
     @classmethod
     def joined(cls, sets: Sequence[Self]) -> Self:
         """Every photo once, in order of digest. An earlier set's row wins."""
-        columns: list[Any] = [
-            np.concatenate([getattr(one, field.name) for one in sets]) for field in fields(cls)
-        ]
-        whole = cls(*columns)
+        whole = joined(sets)
         return whole.subset(np.unique(whole.digests, return_index=True)[1])
 
     def folds(self) -> Ints:
