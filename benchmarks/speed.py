@@ -92,17 +92,15 @@ def warm_milliseconds(paths):
 
 
 def compare_accuracy(python, photos, work):
-    from django.conf import settings
     from sklearn.linear_model import LogisticRegression
 
-    from birdsnap.evaluation.readings import read_each, read_whole
+    from birdsnap.evaluation.readings import read_whole
     from birdsnap.evaluation.scores import probabilities_of, species_numbers, unseen_photos
     from ml_core.datasets import read_dataset
     from ml_core.imaging import open_photo
     from ml_core.progress import silent
     from ml_core.recogniser.finder import square_around
-    from ml_core.recogniser.reader import BirdReader, Networks
-    from species.releases import active_recogniser, networks
+    from species.releases import networks
 
     def stock_features(paths):
         assert run_baseline(python, "features", work, paths).wait() == 0
@@ -124,18 +122,12 @@ def compare_accuracy(python, photos, work):
     linear = LogisticRegression(C=0.1, class_weight="balanced", max_iter=200)
     linear.fit(features, labels[labels >= 0])
 
-    in_floats = Networks(settings.MODEL_CACHE_DIR, threads=1, quantised=False)
-    exact = BirdReader(active_recogniser(threads=1).detector, in_floats)
     for name in ("field", "cub-frames"):
         test, truth = unseen_photos(photos / name)
         paths = [one.path for one in test]
-        unquantised = read_each(
-            "unquantised", paths, lambda _, i, paths=paths: exact.read(open_photo(paths[i])), silent
-        )
         answers = {
             "baseline": linear.predict(stock_features(paths)),
             "Birdsnap": probabilities_of(read_whole(paths, silent)).argmax(axis=1),
-            "unquantised": probabilities_of(unquantised).argmax(axis=1),
         }
         print(name, *(f"{who} {np.mean(said == truth):.1%}" for who, said in answers.items()))
 
