@@ -27,7 +27,9 @@ def read_checklist(text: str) -> Checklist:
         found += [world.species.get(here.resolve(cell) or "") for cell in cells if not any(found)]
         if taxon := next(filter(None, found), None):
             taxa[taxon.code] = taxon
-        elif re.search(r"\w", line) and (taxa or unknown or not _is_header(line)):
+        elif not taxa and _is_header(line):
+            unknown.clear()  # Whatever came above it was a title.
+        elif re.search(r"\w", line):
             unknown.append(line.strip())
     return Checklist(list(taxa.values()), unknown)
 

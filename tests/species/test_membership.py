@@ -69,7 +69,7 @@ def test_a_computed_set_keeps_curators_changes():
 
 def test_a_list_makes_another_regions_catalogue(tmp_path):
     make_species("brnowl").other_names.create(name="Tyto alba")
-    (tmp_path / "list.csv").write_text('No.;Species\n1;"European Robin"\n\n2;Tyto alba\n')
+    (tmp_path / "list.csv").write_text('Kent\nNo.;Species\n1;"European Robin"\n\n2;Tyto alba\n')
     call_command("add_species", "gretit1", list=tmp_path / "list.csv", only=True)
     assert list(Species.objects.values_list("common_name", "sensitive")) == [
         ("Western Barn Owl", True),
