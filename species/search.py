@@ -1,13 +1,17 @@
 """Ranks species by what a birder has typed so far."""
 
+import re
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from functools import cached_property
 from typing import NamedTuple
 
 from species.spelling import name_key, words
 
 LONGEST_QUERY = 100
 _SHORTEST_TYPO = 4
+
+Spellings = list[str]
+"""The ways to read one typed word, the likeliest first."""
 
 
 class Searchable(NamedTuple):
@@ -17,38 +21,58 @@ class Searchable(NamedTuple):
     is_former: bool = False
 
 
-def rank(query: str, names: Sequence[Searchable]) -> list[int]:
-    """Ids of the matching species, best first, and otherwise in the order of ``names``.
+class NameIndex:
+    def __init__(self, names: Iterable[Searchable]) -> None:
+        self._keyed = [(name_key(entry.name), entry) for entry in names]
 
-    Spelling is corrected only when nothing matches as typed.
-    """
-    typed = words(query[:LONGEST_QUERY])
-    if not typed:
-        return []
-    return _matches([[word] for word in typed], names) or _matches(_respelt(typed, names), names)
+    def rank(self, query: str) -> list[int]:
+        """Ids of the matching species, best first, and otherwise in the order of their names.
 
+        Spelling is corrected only when nothing matches as typed.
+        """
+        typed = words(query[:LONGEST_QUERY])
+        if not typed:
+            return []
+        as_typed = self._matches([[word] for word in typed])
+        return as_typed or self._matches([self._respelt(word) for word in typed])
 
-def _matches(spellings: list[list[str]], names: Iterable[Searchable]) -> list[int]:
-    """``spellings`` holds the ways to read each typed word, the likeliest first."""
-    whole = "".join(options[0] for options in spellings)
-    scored = []
-    for entry in names:
-        key = name_key(entry.name)
-        if key == whole:
-            closeness = 0
-        elif entry.is_code or not all(any(way in key for way in ways) for ways in spellings):
-            continue
-        else:
-            name = words(entry.name)
-            closeness = 1 + max(_closeness(ways, name) for ways in spellings)
-            if closeness > 3 and len(whole) < 3:
+    def _matches(self, spellings: list[Spellings]) -> list[int]:
+        whole = "".join(ways[0] for ways in spellings)
+        holding = self._keyed
+        for ways in spellings:
+            holds = re.compile("|".join(map(re.escape, ways))).search
+            holding = [pair for pair in holding if holds(pair[0])]
+        scored = []
+        for key, entry in holding:
+            if key == whole:
+                closeness = 0
+            elif entry.is_code:
                 continue
-        scored.append((closeness, entry.is_former, entry.species_id))
-    scored.sort(key=lambda score: score[:2])
-    return list(dict.fromkeys(species_id for _, _, species_id in scored))
+            else:
+                closeness = 1 + max(_closeness(ways, words(entry.name)) for ways in spellings)
+                if closeness > 3 and len(whole) < 3:
+                    continue
+            scored.append((closeness, entry.is_former, entry.species_id))
+        scored.sort(key=lambda score: score[:2])
+        return list(dict.fromkeys(species_id for _, _, species_id in scored))
+
+    def _respelt(self, word: str) -> Spellings:
+        if len(word) < _SHORTEST_TYPO or word in self._vocabulary:
+            return [word]
+        swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1))
+        close = (
+            [swap for swap in swaps if swap in self._vocabulary]
+            or _closest(word, self._vocabulary, percent=75)
+            or _closest(word, {known[: len(word)] for known in self._vocabulary}, percent=80)
+        )
+        return [*close, word]
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return {word for _, entry in self._keyed if not entry.is_code for word in words(entry.name)}
 
 
-def _closeness(ways: list[str], name: tuple[str, ...]) -> int:
+def _closeness(ways: Spellings, name: Sequence[str]) -> int:
     if ways[0] in name:
         return 0
     if any(word.startswith(ways[0]) for word in name):
@@ -56,16 +80,8 @@ def _closeness(ways: list[str], name: tuple[str, ...]) -> int:
     return 2 if any(word.startswith(tuple(ways)) for word in name) else 3
 
 
-def _respelt(typed: Sequence[str], names: Sequence[Searchable]) -> list[list[str]]:
-    vocabulary = {word for entry in names if not entry.is_code for word in words(entry.name)}
-    spellings = []
-    for word in typed:
-        close = []
-        if len(word) >= _SHORTEST_TYPO and word not in vocabulary:
-            swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1))
-            close = [swap for swap in swaps if swap in vocabulary]
-            close = close or get_close_matches(word, vocabulary, cutoff=0.75)
-            beginnings = {known[: len(word)] for known in vocabulary}
-            close = close or get_close_matches(word, beginnings, cutoff=0.8)
-        spellings.append([*close, word])
-    return spellings
+def _closest(word: str, known: set[str], percent: int) -> list[str]:
+    from rapidfuzz import fuzz, process
+
+    alike = process.extract(word, known, scorer=fuzz.ratio, score_cutoff=percent, limit=None)
+    return [match[0] for match in sorted(alike, key=lambda match: (-match[1], match[0]))[:3]]

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from species.admin.pages import admin_page, require, species_field
 from species.membership import MembershipError, add_species, merge_species, remove_species
 from species.models import OtherName, Recording, ReferencePhoto, Species
-from species.search import Searchable, rank
+from species.search import NameIndex, Searchable
 from species.taxonomy import Taxon, taxonomy
 
 _MOST_TAXA_SHOWN = 40
@@ -161,4 +161,4 @@ def _search_taxonomy(query: str) -> list[Taxon]:
     for index, taxon in enumerate(taxa):
         names += [Searchable(index, taxon.common_name), Searchable(index, taxon.scientific_name)]
         names.append(Searchable(index, taxon.code, is_code=True))
-    return [taxa[index] for index in rank(query, names)]
+    return [taxa[index] for index in NameIndex(names).rank(query)]

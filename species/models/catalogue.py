@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
@@ -10,10 +11,23 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from species.records import SpeciesRecord
-from species.search import Searchable, rank
+from species.search import NameIndex, Searchable
 
 RECORD_LISTS = ("former_names", "other_codes", "merged_codes")
 RECORD_COLUMNS = tuple(f.name for f in fields(SpeciesRecord) if f.name not in RECORD_LISTS)
+
+
+@lru_cache(maxsize=1)
+def _name_index(
+    species: tuple[tuple[int, str, str, str, str], ...], others: tuple[tuple[int, str, str], ...]
+) -> NameIndex:
+    names = []
+    for pk, common, scientific, code, banding in species:
+        names += [Searchable(pk, common), Searchable(pk, scientific)]
+        names += [Searchable(pk, code, is_code=True), Searchable(pk, banding, is_code=True)]
+    for pk, name, kind in others:
+        names.append(Searchable(pk, name, kind == OtherName.Kind.CODE, is_former=True))
+    return NameIndex(names)
 
 
 class SpeciesQuerySet(models.QuerySet["Species"]):
@@ -21,15 +35,12 @@ class SpeciesQuerySet(models.QuerySet["Species"]):
         """Matches of a name, former name or code, or part of one, best first; typos forgiven."""
         if not query.strip():
             return self
-        names = []
         columns = ("pk", "common_name", "scientific_name", "code", "banding_code")
-        for pk, common, scientific, code, banding in Species.objects.values_list(*columns):
-            names += [Searchable(pk, common), Searchable(pk, scientific)]
-            names += [Searchable(pk, code, is_code=True), Searchable(pk, banding, is_code=True)]
         others = OtherName.objects.exclude(kind=OtherName.Kind.ADDRESS)
-        for pk, name, kind in others.values_list("species", "name", "kind"):
-            names.append(Searchable(pk, name, kind == OtherName.Kind.CODE, is_former=True))
-        ids = rank(query, names)
+        ids = _name_index(
+            tuple(Species.objects.values_list(*columns)),
+            tuple(others.values_list("species", "name", "kind")),
+        ).rank(query)
         ranking = Cast(models.Value(ids), ArrayField(models.BigIntegerField()))
         position = models.Func(ranking, models.F("pk"), function="array_position")
         position.output_field = models.IntegerField()
