@@ -9,7 +9,6 @@ import time
 
 import django
 
-SPECIES, PHOTOS = 5_000, 100_000
 SEARCHES = ("card", "pilated woodpeker")
 PAGES = (
     "/admin/",
@@ -17,6 +16,12 @@ PAGES = (
     "/admin/species/species/add/?q=robin",
     "/admin/species/referencephoto/",
     "/admin/species/referencephoto/?q=warbler",
+    "/admin/species/referencephoto/?o=2&p=1000",
+    "/admin/species/species/?o=-5",
+    "/admin/species/speciesset/1/change/",
+    "/admin/species/species/1/change/",
+    "/admin/species/species/1/delete/",
+    "/admin/autocomplete/?app_label=species&model_name=referencephoto&field_name=species&term=wa",
     "/admin/species/release/coverage/",
 )
 
@@ -44,32 +49,11 @@ def measure(client):
     return times | {page: milliseconds(get, page) for page in PAGES}
 
 
-def grow():
-    from django.db import connection
-
-    from species.models import ReferencePhoto, Species
-    from species.taxonomy import taxonomy
-
-    present = set(Species.objects.values_list("code", flat=True))
-    taxa = [taxon for taxon in taxonomy().species.values() if taxon.code not in present]
-    Species.objects.bulk_create(
-        Species(slug=taxon.code, **taxon._asdict()) for taxon in taxa[: SPECIES - len(present)]
-    )
-    ids = list(Species.objects.values_list("pk", flat=True))
-    ReferencePhoto.objects.bulk_create(
-        (
-            ReferencePhoto(species_id=ids[n % len(ids)], digest=f"{n:064x}", width=800, height=600)
-            for n in range(PHOTOS)
-        ),
-        batch_size=5000,
-    )
-    connection.cursor().execute("VACUUM ANALYZE")
-
-
 def main():
     from django.contrib.auth.models import User
     from django.test import Client
 
+    from benchmarks.large_guide import PHOTOS, SPECIES, grow
     from birdsnap.launcher.database import prepare_database
     from birdsnap.launcher.embedded import embedded_servers
 
