@@ -2,11 +2,18 @@
 
 import csv
 import math
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from operator import itemgetter
 from pathlib import Path
+from typing import TypeVar
 
 from ml_core.datasets.labelled_photo import DatasetError, LabelledPhoto, inside
 from ml_core.datasets.parts import merge_parts
 from ml_core.geometry import Box, Point
+
+Row = dict[str, str]
+Value = TypeVar("Value")
 
 
 def is_birdsnap(folder: Path) -> bool:
@@ -17,32 +24,30 @@ def read_birdsnap(folder: Path) -> list[LabelledPhoto]:
     images = next(
         (path for name in ("download/images", "images") if (path := folder / name).is_dir()), folder
     )
-    try:
-        names = {row["id"]: row["common"] for row in _rows(folder / "species.txt")}
-        tests = {row["path"] for row in _rows(folder / "test_images.txt")}
-        return [
-            LabelledPhoto(
-                path=inside(images, row["path"]),
-                label=names[row["species_id"]],
-                source=folder.name,
-                split="test" if row["path"] in tests else "train",
-                box=_box(row),
-                parts=merge_parts(points) if (points := _points(row)) else None,
-                link=row["url"],
-            )
-            for row in _rows(folder / "images.txt")
-        ]
-    except KeyError as missing:
-        raise DatasetError(f"The tables in {folder} lack the column or id {missing}.") from None
+    names = dict(_rows(folder / "species.txt", itemgetter("id", "common")))
+    tests = set(_rows(folder / "test_images.txt", itemgetter("path")))
+
+    def photo(row: Row) -> LabelledPhoto:
+        return LabelledPhoto(
+            path=inside(images, row["path"]),
+            label=names[row["species_id"]],
+            source=folder.name,
+            split="test" if row["path"] in tests else "train",
+            box=_box(row),
+            parts=merge_parts(points) if (points := _points(row)) else None,
+            link=row["url"],
+        )
+
+    return list(_rows(folder / "images.txt", photo))
 
 
-def _box(row: dict[str, str]) -> Box | None:
+def _box(row: Row) -> Box | None:
     first, second = _point(row["bb_x1"], row["bb_y1"]), _point(row["bb_x2"], row["bb_y2"])
     return Box.from_corners(*first, *second) if first and second else None
 
 
-def _points(row: dict[str, str]) -> list[tuple[str, Point]]:
-    names = [column.removesuffix("_x") for column in row if column and column.endswith("_x")]
+def _points(row: Row) -> list[tuple[str, Point]]:
+    names = [column.removesuffix("_x") for column in row if column.endswith("_x")]
     points = [(name, _point(row[f"{name}_x"], row[f"{name}_y"])) for name in names]
     return [(name, point) for name, point in points if point and any(point)]
 
@@ -56,8 +61,18 @@ def _point(x: str, y: str) -> Point | None:
     return point if all(math.isfinite(value) and value >= 0 for value in point) else None
 
 
-def _rows(table: Path) -> list[dict[str, str]]:
+def _rows(table: Path, parse: Callable[[Row], Value]) -> Iterator[Value]:
     if not table.is_file():
-        return []
+        return
     with table.open(encoding="utf-8-sig", errors="replace", newline="") as lines:
-        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+        reader = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        rows = ([cell.strip(' "') for cell in row] for row in reader if "".join(row).strip())
+        header = [name.lower() for name in next(rows, [])]
+        for row in rows:
+            try:
+                yield parse(dict(zip_longest(header, row, fillvalue="")))
+            except KeyError as missing:
+                raise DatasetError(
+                    f"{table}, line {reader.line_num}: there is no column or species {missing}. "
+                    "The table must be tab-separated, under one header line."
+                ) from None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ml_core.datasets.labelled_photo import LabelledPhoto
 from ml_core.datasets.plumage import read_appearance
-from ml_core.imaging import PHOTO_SUFFIXES
+from ml_core.imaging import PHOTO_SUFFIXES, is_clutter
 
 _SPLIT_FOLDERS = {"train": "train", "val": "train", "valid": "train", "test": "test"}
 
@@ -14,7 +14,7 @@ def read_species_folders(folder: Path) -> list[LabelledPhoto]:
     photos = []
     for path in sorted(folder.rglob("*")):
         names = path.relative_to(folder).parts
-        hidden = any(name.startswith((".", "__MACOSX", "@eaDir")) for name in names)
+        hidden = any(map(is_clutter, names))
         if hidden or path.suffix.lower() not in {*PHOTO_SUFFIXES, ""} or not path.is_file():
             continue
         folders = list(names[:-1])
