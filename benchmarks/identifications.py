@@ -1,12 +1,19 @@
 """Times what reads the identifications table, with a thousand rows and with a million.
 
-Run: uv run python -m benchmarks.uploads
+A tenth are corrected, and one in a thousand is pending.
+
+Run: uv run python -m benchmarks.identifications
 """
 
+import datetime
 import json
 import os
+from unittest import mock
 
 import django
+from django.conf import settings
+from django.db import connection, transaction
+from django.test import Client, RequestFactory, override_settings
 
 from benchmarks.catalogue import milliseconds
 
@@ -20,7 +27,8 @@ WITH added AS (
         answer, error, confirmed_species_id, licence, photographer, review
     )
     SELECT gen_random_uuid(), now() - n * interval '1 second', now(), '',
-        CASE WHEN n %% 1000 = 0 THEN %(browser)s ELSE md5(n::text) END, true, 0, 1, 'done',
+        CASE WHEN n %% 1000 = 0 THEN %(browser)s ELSE md5(n::text) END, true, 0, 1,
+        CASE WHEN n %% 1000 = 1 THEN 'pending' ELSE 'done' END,
         %(answer)s, '', CASE WHEN n %% 10 = 0 THEN %(species)s END,
         CASE WHEN n %% 100 = 0 THEN 'CC0' ELSE '' END, '',
         CASE WHEN n %% 10 = 0 THEN 'waiting' ELSE '' END
@@ -34,8 +42,6 @@ SELECT id, 0, 4032, 3024, '', '', '' FROM added
 
 
 def grow_to(rows):
-    from django.db import connection
-
     from recognition.models import Identification
     from recognition.ownership import digest
     from species.models import Species
@@ -52,6 +58,7 @@ def grow_to(rows):
 
 def measure(client):
     from recognition import tasks
+    from recognition.admission import admit_upload
     from recognition.models import Identification
 
     def get(page):
@@ -64,13 +71,25 @@ def measure(client):
         "offered photos": "/admin/recognition/review/?offered=yes",
     }
     times = {name: milliseconds(get, page) for name, page in pages.items()}
-    sweeps = (tasks.requeue_pending, tasks.delete_expired)
-    return times | {sweep.__name__: milliseconds(sweep) for sweep in sweeps}
+    times["admitting an upload"] = milliseconds(admit_upload, RequestFactory().post("/"))
+    with mock.patch.object(tasks, "OVERDUE", datetime.timedelta(0)):
+        times["queueing the overdue again"] = milliseconds(tasks.requeue_pending)
+    times["finding nothing expired"] = milliseconds(tasks.delete_expired)
+    with override_settings(UPLOAD_KEEP_DAYS=0):
+        times["deleting 200 expired rows"] = milliseconds(delete_a_batch)
+    return times
+
+
+def delete_a_batch():
+    from recognition.tasks import delete_expired
+
+    with transaction.atomic():
+        delete_expired()
+        transaction.set_rollback(True)
 
 
 def main():
     from django.contrib.auth.models import User
-    from django.test import Client
 
     from birdsnap.launcher.database import prepare_database
     from birdsnap.launcher.embedded import embedded_servers
@@ -78,6 +97,7 @@ def main():
 
     with embedded_servers():
         prepare_database()
+        settings.UPLOAD_QUEUE_LIMIT = max(SIZES)
         client = Client(SERVER_NAME="localhost")
         client.force_login(User.objects.create_superuser("benchmark"))
         client.cookies[BROWSER_COOKIE] = BROWSER
@@ -85,9 +105,9 @@ def main():
         for rows in SIZES:
             grow_to(rows)
             columns.append(measure(client))
-    print(f"{'Milliseconds':26}" + "".join(f"{rows:>12,}" for rows in SIZES))
+    print(f"{'Milliseconds':28}" + "".join(f"{rows:>12,}" for rows in SIZES))
     for name in columns[0]:
-        print(f"{name:26}" + "".join(f"{column[name]:12.0f}" for column in columns))
+        print(f"{name:28}" + "".join(f"{column[name]:12.0f}" for column in columns))
 
 
 if __name__ == "__main__":

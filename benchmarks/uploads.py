@@ -5,7 +5,6 @@ Run: uv run python -m benchmarks.uploads [PHOTO...]
 Without photos, it makes a JPEG and a HEIC from a plate. Times are the browser's own.
 """
 
-import io
 import shutil
 import statistics
 import sys
@@ -47,7 +46,7 @@ def made_up_photos(site, folder):
     jpeg, heic = folder / "12 MP.jpg", folder / "12 MP.heic"
     jpeg.write_bytes(twelve_megapixels(site.plate("norcar")))
     quickly = {"quality": 40, "enc_params": {"preset": "ultrafast"}}
-    pillow_heif.from_pillow(Image.open(io.BytesIO(jpeg.read_bytes()))).save(heic, **quickly)
+    pillow_heif.from_pillow(Image.open(jpeg)).save(heic, **quickly)
     return [jpeg, heic]
 
 
