@@ -54,13 +54,13 @@ def delete_folder(folder: str) -> None:
 
 def delete_strays() -> None:
     """Delete expired files that have no row, which a crash at the wrong moment leaves behind."""
-    last_day = expiry_cutoff().date().isoformat()
-    for day in (day for day in _subfolders("uploads") if day < last_day):
-        folders = {f"uploads/{day}/{name}": name for name in _subfolders(f"uploads/{day}")}
-        kept = {row.folder for row in Identification.objects.filter(id__in=folders.values())}
-        for folder in folders.keys() - kept:
+    cutoff = expiry_cutoff()
+    kept = {row.folder for row in Identification.objects.filter(created__lt=cutoff).only("created")}
+    for day in (day for day in _subfolders("uploads") if day < cutoff.date().isoformat()):
+        folders = {f"uploads/{day}/{name}" for name in _subfolders(f"uploads/{day}")}
+        for folder in folders - kept:
             delete_folder(folder)
-        if not kept:
+        if folders.isdisjoint(kept):
             delete_folder(f"uploads/{day}")
 
 

@@ -1,4 +1,4 @@
-"""The identification pages. Each works as a plain form; their scripts use the API instead."""
+"""The identification pages. Each works as a plain form, which scripts send without a reload."""
 
 import uuid
 from typing import Any

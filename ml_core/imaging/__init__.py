@@ -1,6 +1,6 @@
 """Turning photo files into upright sRGB pixels."""
 
-from ml_core.imaging.formats import PHOTO_SUFFIXES, RAW_SUFFIXES, is_photo, open_photo
+from ml_core.imaging.formats import PHOTO_SUFFIXES, RAW_SUFFIXES, is_clutter, is_photo, open_photo
 from ml_core.imaging.limits import MAX_BYTES, MAX_PIXELS, UnreadablePhoto
 from ml_core.imaging.photo import Photo
 
@@ -11,6 +11,7 @@ __all__ = [
     "RAW_SUFFIXES",
     "Photo",
     "UnreadablePhoto",
+    "is_clutter",
     "is_photo",
     "open_photo",
 ]

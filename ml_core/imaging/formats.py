@@ -9,15 +9,16 @@ from PIL import ExifTags, Image
 
 from ml_core.imaging.decoder import Decoder, Source, stream
 from ml_core.imaging.jpeg import JpegDecoder
-from ml_core.imaging.limits import MAX_BYTES, TOO_MANY_BYTES, UnreadablePhoto, reading
+from ml_core.imaging.limits import (
+    MAX_BYTES,
+    MAX_BYTES_BY_FORMAT,
+    TOO_MANY_BYTES,
+    UnreadablePhoto,
+    reading,
+)
 from ml_core.imaging.photo import Photo
 from ml_core.imaging.png import PngDecoder
-from ml_core.imaging.standard import (
-    AvifDecoder,
-    HeifDecoder,
-    StandardDecoder,
-    TiffDecoder,
-)
+from ml_core.imaging.standard import AvifDecoder, HeifDecoder, StandardDecoder, TiffDecoder
 
 # Names only pick out the photos among a folder's files. They never choose a decoder.
 RAW_SUFFIXES = {
@@ -29,6 +30,11 @@ PHOTO_SUFFIXES = RAW_SUFFIXES | {
     *(".heic", ".heif", ".hif", ".avif"),
     *(".webp", ".png", ".tif", ".tiff", ".gif", ".bmp"),
 }
+
+# Bins, caches and thumbnails: of Unix, macOS, Windows, Synology, Lightroom, Capture One and videos.
+_CLUTTER = re.compile(
+    r"\..*|__MACOSX|\$RECYCLE\.BIN|@eaDir|.*\.(lrdata|cot|cop|thm)", re.IGNORECASE | re.DOTALL
+)
 
 _HEAD_BYTES = 64
 _RAW = rb"II\*\0....CR|....ftypcrx |FUJIFILMCCD-RAW|IIR[OS]|MMOR|IIU\0|II.{4}HEAPCCDR|\0MRM|FOVb"
@@ -68,10 +74,15 @@ def is_photo(path: Path) -> bool:
     return False
 
 
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder of this name holds only a program's copies of photos."""
+    return _CLUTTER.fullmatch(name) is not None
+
+
 def _choose_decoder(source: Source) -> Decoder:
     with stream(source) as file:
         head = file.read(_HEAD_BYTES)
-        if file.seek(0, 2) > MAX_BYTES:
+        if (length := file.seek(0, 2)) > MAX_BYTES:
             raise UnreadablePhoto(TOO_MANY_BYTES)
         is_raw = _begins(head, _RAW) or (_begins(head, _TIFF) and _is_raw_in_tiff(file))
     if is_raw:
@@ -80,6 +91,8 @@ def _choose_decoder(source: Source) -> Decoder:
         return RawDecoder(source)
     for signature, name, decoder in _STANDARD:
         if _begins(head, signature):
+            if length > (most := MAX_BYTES_BY_FORMAT.get(name, MAX_BYTES)):
+                raise UnreadablePhoto(f"The limit for {name} files is {most // 10**6} MB.")
             return decoder(source, name)
     reasons = (reason for signature, reason in _REFUSALS if _begins(head, signature))
     raise UnreadablePhoto(next(reasons, _NOT_A_PHOTO))

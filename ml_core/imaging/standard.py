@@ -7,16 +7,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import BinaryIO, TypeVar
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from ml_core.imaging import colour
 from ml_core.imaging.decoder import Decoded, Decoder, Metadata, Source, ToSrgb, stream
-from ml_core.imaging.limits import check_size
+from ml_core.imaging.limits import UnreadablePhoto, check_size
 
 Result = TypeVar("Result")
 
 _UNCALIBRATED = 0xFFFF
 _INTEROPERABILITY_INDEX = 1
+_UNUSUAL_TIFF = "This TIFF is damaged, or has 32-bit color. Export it with 8 or 16 bits."
 
 
 class StandardDecoder(Decoder):
@@ -87,6 +88,12 @@ class StandardDecoder(Decoder):
 
 
 class TiffDecoder(StandardDecoder):
+    def _open(self) -> None:
+        try:
+            super()._open()
+        except UnidentifiedImageError as error:
+            raise UnreadablePhoto(_UNUSUAL_TIFF) from error
+
     def _read_header(self, image: Image.Image, file: BinaryIO) -> None:
         # Pillow turns a TIFF upright by itself, so the orientation stays at 1.
         xmp = image.info.get("xmp")

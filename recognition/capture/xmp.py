@@ -19,7 +19,8 @@ NAMESPACES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "xmp": "http://ns.adobe.com/xap/1.0/",
 }
-_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
+_CAPTURE_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated")
+_FILES_OWN_DATE = "xmp:CreateDate"  # The capture's too, unless an editor made the file.
 _COORDINATE = re.compile(r"(\d+(?:\.\d+)?(?:,\d+(?:\.\d+)?){0,2})\s*([NSEW]?)", re.ASCII)
 
 
@@ -32,10 +33,11 @@ def parse_xmp(packet: bytes) -> etree._Element | None:
     return next(root.iter(f"{{{NAMESPACES['rdf']}}}RDF"), None)
 
 
-def read_xmp(packet: bytes) -> Capture:
+def read_xmp(packet: bytes, *, dated_already: bool = False) -> Capture:
     if (rdf := parse_xmp(packet)) is None:
         return Capture()
-    moments = (parse_moment(_value(rdf, name)) for name in _DATES)
+    names = _CAPTURE_DATES if dated_already else (*_CAPTURE_DATES, _FILES_OWN_DATE)
+    moments = (parse_moment(_value(rdf, name)) for name in names)
     place = real_place(_degrees(rdf, "Latitude", "NS"), _degrees(rdf, "Longitude", "EW"))
     return first_known(*moments, Capture(place=place))
 

@@ -74,7 +74,7 @@ class Batch:
     def _capture(self, shot: Shot, photo: Photo) -> Capture:
         """A sidecar comes before the photo, since it holds its owner's later corrections."""
         own = read_capture(photo)
-        capture = first_known(sidecar_capture(shot), own)
+        capture = first_known(sidecar_capture(shot, dated_already=bool(own.date)), own)
         if not (capture.date and capture.place):
             for twin in shot.files[1:]:
                 with suppress(UnreadablePhoto):

@@ -7,6 +7,7 @@ from io import StringIO
 from pathlib import Path
 
 from ml_core.recogniser.answer import FEW_PHOTOS
+from ml_core.text import printable
 from recognition.identify import Json
 from recognition.shoot.batch import Bird
 from recognition.wording import group_in_words
@@ -14,11 +15,6 @@ from recognition.wording import group_in_words
 _WIDEST_FILE_COLUMN = 48
 _FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel also accepts the full-width ones.
 _VERDICTS = {"confident": "Confident", "unsure": "Unsure", "no_bird": "No bird", None: "Failed"}
-
-
-def printable(text: str) -> str:
-    """Control characters and undecodable bytes as escapes, so that a name stays one inert line."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def json_lines(reports: Iterable[Json]) -> Iterator[str]:

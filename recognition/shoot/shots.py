@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ml_core.imaging import RAW_SUFFIXES, is_photo
+from ml_core.imaging import RAW_SUFFIXES, is_clutter, is_photo
 
 _MADE_WITH_A_RAW = {".jpg", ".jpeg", ".heic", ".heif", ".hif"}
-_NOT_PHOTOS = {".thm", ".xmp"}  # A .thm is a video's thumbnail, though it is a JPEG inside.
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,7 @@ def _files_under(path: Path) -> Iterator[Path]:
         return
     for entry in entries:
         file = path / entry.name
-        # Hidden files are caches, bins, and the "._" companions that macOS leaves on cards.
-        if entry.name.startswith(".") or file.suffix.lower() in _NOT_PHOTOS:
+        if is_clutter(entry.name):
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _files_under(file)

@@ -16,7 +16,7 @@ from recognition.shoot.shots import Shot, is_raw
 NEEDS_REVIEW = "needs review"
 
 
-def sidecar_capture(shot: Shot) -> Capture:
+def sidecar_capture(shot: Shot, *, dated_already: bool = False) -> Capture:
     """The date and place that a photo manager has recorded beside the shot."""
     captures = []
     for name, file in product((_short_name, _long_name), shot.files):
@@ -24,7 +24,7 @@ def sidecar_capture(shot: Shot) -> Capture:
             packet = name(file).read_bytes()
             from recognition.capture.xmp import read_xmp
 
-            captures.append(read_xmp(packet))
+            captures.append(read_xmp(packet, dated_already=dated_already))
     return first_known(*captures)
 
 

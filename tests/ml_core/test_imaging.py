@@ -3,6 +3,7 @@ import subprocess
 import sys
 from io import BytesIO
 
+import cv2
 import numpy as np
 import pytest
 import rawpy
@@ -17,6 +18,8 @@ from ml_core.imaging.orientation import upright
 from tests.recognition import camera, raw_files
 from tests.recognition import photo_kinds as kinds
 from tests.recognition.photo_kinds import GREY_KINDS, KINDS, save
+
+UNCOMPRESSED = (cv2.IMWRITE_TIFF_COMPRESSION, 1)
 
 
 def scene(width=720, height=480):
@@ -176,6 +179,10 @@ def test_a_tiff_exported_with_its_cameras_name_is_not_taken_for_raw():
         (b"\xff\xd8\xff\xe0 and no more", "damaged"),
         (b"II*\0\xff\xff\xff\x7f", "damaged"),
         (b"\0\0\0\x18ftypcrx \0\0\0\x01", "RAW file is damaged"),
+        (
+            cv2.imencode(".tif", np.zeros((8, 8, 3), np.float32), UNCOMPRESSED)[1].tobytes(),
+            "32-bit",
+        ),
         (kinds.png_claiming(20_000, 15_000), "250 megapixels"),
         (kinds.png_claiming(90_000, 90_000), "250 megapixels"),
     ],
@@ -241,17 +248,18 @@ for name in sys.argv[1:]:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 def test_the_largest_cameras_work_and_larger_files_are_refused_under_a_cap(tmp_path):
-    names = ("phone.jpg", "large.dng", "bomb.png", "endless.jpg")
-    phone, raw, bomb, endless = (tmp_path / name for name in names)
+    names = ("phone.jpg", "large.dng", "bomb.png", "endless.jpg", "heavy.webp")
+    phone, raw, bomb, endless, heavy = (tmp_path / name for name in names)
     Image.new("L", (16320, 12240), 90).save(phone)
     raw.write_bytes(raw_files.dng(scene(), scene()))
     bomb.write_bytes(kinds.png_claiming(20_000, 15_000))
     endless.write_bytes(save(scene()))
-    for path, size in ((raw, 120_000_000), (endless, MAX_BYTES + 1)):
+    heavy.write_bytes(save(scene(), "WEBP"))
+    for path, size in ((raw, 120_000_000), (endless, MAX_BYTES + 1), (heavy, MAX_BYTES)):
         with path.open("ab") as file:
             file.truncate(size)
     done = subprocess.run(
-        [sys.executable, "-c", UNDER_A_CAP, phone, raw, bomb, endless],
+        [sys.executable, "-c", UNDER_A_CAP, phone, raw, bomb, endless, heavy],
         env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
@@ -261,6 +269,7 @@ def test_the_largest_cameras_work_and_larger_files_are_refused_under_a_cap(tmp_p
         *("16320 (9, 9, 3)", "(280, 280, 3)", "720 (9, 9, 3)", "(280, 280, 3)"),
         "The photo is larger than the limit of 250 megapixels.",
         "The file is larger than the limit of 500 MB.",
+        "The limit for WEBP files is 150 MB.",
     ]
 
 

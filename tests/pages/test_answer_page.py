@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from recognition.models import Identification
+from recognition.wording import group_in_words
 from tests.factories import make_species, picture_bytes
 from tests.pages.factories import answer_of
 
@@ -45,7 +46,26 @@ def test_an_unsure_answer_is_never_called_likely(page_of, ranked):
 def test_a_sure_group_heads_the_page_and_the_list_of_photos(client, page_of, ranked):
     group = {"rank": "genus", "name": "Empidonax", "probability": 0.99}
     assert "Sure of the genus" in page_of(answer_of(ranked, verdict="unsure", group=group))
-    assert "Empidonax" in client.get("/identifications/").text
+    assert "An Empidonax species" in client.get("/identifications/").text
+
+
+@pytest.mark.parametrize(
+    ("rank", "name", "words"),
+    [
+        ("genus", "Empidonax", "An Empidonax flycatcher"),
+        ("genus", "Calidris", "A Calidris species"),
+        ("pair", "Alder/Willow Flycatcher", "Alder/Willow Flycatcher"),
+        ("family", "Tyrant Flycatchers", "One of the Tyrant Flycatchers"),
+    ],
+)
+def test_a_group_is_named_as_a_birder_would(rank, name, words):
+    names = {
+        "Empidonax alnorum": "Alder Flycatcher",
+        "Calidris alpina": "Dunlin",
+        "Calidris mauri": "Western Sandpiper",
+    }
+    results = [{"scientific_name": latin, "common_name": name} for latin, name in names.items()]
+    assert group_in_words({"group": {"rank": rank, "name": name}, "results": results}) == words
 
 
 def test_thin_species_and_their_relatives_are_pointed_out(page_of, ranked):

@@ -8,6 +8,7 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from tests.pages.checks import assert_well_made, excuse
+from tests.recognition.photo_kinds import save
 
 SIZE = (1600, 1000)
 
@@ -114,6 +115,11 @@ def test_clicks_choose_the_bird_whatever_the_zoom_and_rotation(site, visitor):
     other = "Northern Cardinal" if "Jay" in verdict.inner_text() else "Blue Jay"
     visitor.get_by_role("button", name="Name bird 2").click()
     expect(verdict).to_contain_text(other)
+    click_photo(visitor, (cardinal if other == "Blue Jay" else jay)["back"])
+    expect(verdict).not_to_contain_text(other)
+    assert stored(visitor)["tail"] is None
+    visitor.get_by_role("button", name="Undo").click()
+    expect(verdict).to_contain_text(other)
     visitor.get_by_role("button", name="Undo").click()
     expect(verdict).not_to_contain_text(other)
 
@@ -135,7 +141,7 @@ def test_clicks_choose_the_bird_whatever_the_zoom_and_rotation(site, visitor):
         frame.press(key)
     frame.press("Enter")
     before = stored(visitor)["eye"]
-    frame.press("ArrowRight")
+    frame.press("Shift+ArrowRight")
     frame.press("Enter")
     after = stored(visitor)["tail"]
     assert after[0] > before[0]
@@ -199,6 +205,14 @@ def test_a_bad_file_a_lost_connection_and_an_empty_scene_each_get_a_plain_answer
     visitor.context.set_offline(False)
     visitor.get_by_label("Choose a photo").set_input_files(file)
     expect(visitor.locator(".verdict h1")).to_have_text("We see no bird here")
+
+
+def test_a_photo_that_the_browser_cannot_show_gets_the_sites_picture(site, open_browser):
+    page = open_browser(site.url)
+    with page.expect_response("**/picture.jpg") as picture:
+        choose(page, save(Image.open(BytesIO(scene(site, "norcar")[0])), "TIFF"))
+    assert Image.open(BytesIO(picture.value.body())).size == SIZE
+    expect(page.locator(".verdict h1")).to_have_text("Northern Cardinal")
 
 
 def test_a_photo_is_identified_without_javascript(site, open_browser):

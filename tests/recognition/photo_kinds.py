@@ -10,6 +10,7 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms
 
+from tests.factories import picture_bytes
 from tests.recognition import camera
 from tests.recognition.camera import encode
 from tests.recognition.raw_files import dng
@@ -35,6 +36,7 @@ QUICKLY = {
     "PNG": {"compress_level": 1},
     "WEBP": {"method": 0},
 }
+CORNWALL = picture_bytes(exif=camera.exif("2026:05:14 07:00:00", place=(41.8412, -73.3312)))
 
 
 def save(image, format="JPEG", **options):

@@ -11,10 +11,8 @@ from ml_core.recogniser.answer import Clicks, Whereabouts
 from recognition.models import Identification
 from species.membership import merge_species
 from tests.factories import picture_bytes
-from tests.recognition.camera import exif
-from tests.recognition.photo_kinds import png_claiming
+from tests.recognition.photo_kinds import CORNWALL, png_claiming
 
-CORNWALL = picture_bytes(exif=exif("2026:05:14 07:00:00", place=(41.8412, -73.3312)))
 MAY_14 = datetime.date(2026, 5, 14)
 
 pytestmark = pytest.mark.usefixtures("scripted", "eager")

@@ -1,10 +1,10 @@
 import csv
 import datetime
 import os
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from PIL import Image
 
 from ml_core.recogniser.answer import Clicks, Whereabouts
@@ -37,7 +37,7 @@ def folder(tmp_path, monkeypatch):
 def test_a_folder_gives_each_photo_once_in_order_and_a_bad_one_stops_nothing(folder, command):
     photos = {"b.jpg": None, "a.JPG": b"ruined", "day 2/c.jpeg": None, "d": None}
     clutter = {"notes.txt": b"May", "._b.jpg": b"\0", ".cache/e.jpg": None, "clip.THM": None}
-    folder(photos | clutter)
+    folder(photos | clutter | {"@eaDir/b.jpg": None, "Smart Previews.lrdata/f.dng": RAW})
     run = command(".", "b.jpg", "gone.jpg", "--json")
     assert [(report["file"], report["status"]) for report in run.reports] == [
         ("a.JPG", "failed"),
@@ -104,6 +104,23 @@ def test_the_place_comes_from_the_options_a_sidecar_the_file_or_the_track(folder
     assert {report["longitude"] for report in run.reports} == {-70}
 
 
+def test_a_sidecar_corrects_the_date_but_an_editors_own_date_does_not(folder, command):
+    exported = picture_bytes(exif=exif(TAKEN), xmp=xmp('xmp:CreateDate="2026-09-01T20:00:00"'))
+    corrected = xmp('exif:DateTimeOriginal="2026-05-15T07:05:00"')
+    folder({"a.jpg": exported, "b.jpg": exported, "b.jpg.xmp": corrected})
+    for _ in range(2):
+        dates = [report["date"] for report in command(".", "--json", "--xmp").reports]
+        assert dates == ["2026-05-14", "2026-05-15"]
+
+
+@pytest.mark.parametrize(("options", "name"), [(["--csv"], "é.jpg".encode()), ([], rb"\xe9.jpg")])
+def test_a_terminal_that_lacks_a_letter_stops_nothing(folder, monkeypatch, options, name):
+    folder({"é.jpg": None})
+    monkeypatch.setattr("sys.stdout", TextIOWrapper(printed := BytesIO(), "ascii"))
+    call_command("identify", ".", *options)
+    assert name in printed.getvalue()
+
+
 def test_options_reach_the_recogniser(folder, command, scripted):
     folder({"a.jpg": None, "b.jpg": None})
     place = ("--lat", "41", "--lon", "-73", "--date", "2026-05-14")
@@ -168,7 +185,13 @@ def test_the_table_gives_the_runners_up_and_every_caveat(folder, command):
     heading, first, second = command("May").out.splitlines()
     assert first.startswith("a.jpg ")
     assert heading.split() == ["File", "Verdict", "Species", "Chance", "Notes"]
-    for words in ("Confident", "90%", "Cardinalis: 98%", "Vermilion Cardinal", "one of 2"):
+    for words in (
+        "Confident",
+        "90%",
+        "A Cardinalis species: 98%",
+        "Vermilion Cardinal",
+        "one of 2",
+    ):
         assert words in first
     assert second.endswith("8%  rare here; learned from 2 photos")
 

@@ -1,13 +1,16 @@
 """The pictures that pages show of an upload, which only workers draw."""
 
 import errno
+from io import BytesIO
 
 import pytest
 from django.core.files.storage import default_storage
+from PIL import Image
 
 from recognition import files, waiting
 from recognition.models import Upload
 from recognition.tasks import answer_upload, draw_pictures
+from tests.factories import picture_bytes
 
 pytestmark = pytest.mark.usefixtures("scripted")
 
@@ -42,6 +45,12 @@ def test_a_picture_waits_for_the_worker(upload, status_of):
     assert status_of(sent) == 503
     answer_upload(sent.id, 0)
     assert status_of(sent) == 200
+
+
+@pytest.mark.parametrize(("sent", "shown"), [(4032, 2016), (3000, 2048), (500, 500)])
+def test_a_picture_is_as_large_as_the_limit_allows_or_nearly(upload, eager, client, sent, shown):
+    address = upload(picture_bytes((sent, 40))).accepted["photos"][0]["picture"]
+    assert Image.open(BytesIO(client.get(address).content)).width == shown
 
 
 def test_a_picture_never_stored_or_since_lost_is_drawn_when_asked_for(undrawn, status_of, eager):

@@ -3,10 +3,9 @@ from django.contrib.auth.models import Group
 
 from species.models import ReferencePhoto
 from tests.factories import picture_bytes
-from tests.recognition.camera import exif
+from tests.recognition.photo_kinds import CORNWALL
 
 LIST = "/admin/recognition/review/"
-CORNWALL = picture_bytes(exif=exif(place=(41.8412, -73.3312)))
 
 pytestmark = pytest.mark.usefixtures("scripted", "eager", "cardinals")
 

@@ -6,10 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from recognition.models import Identification
-from tests.factories import picture_bytes
-from tests.recognition.camera import exif
-
-CORNWALL = picture_bytes(exif=exif("2026:05:14 07:00:00", place=(41.8412, -73.3312)))
+from tests.recognition.photo_kinds import CORNWALL
 
 pytestmark = pytest.mark.usefixtures("scripted", "eager", "cardinals")
 

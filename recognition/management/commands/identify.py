@@ -1,18 +1,19 @@
 import datetime
-import os
 import sys
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.core.management.base import BaseCommand, CommandError
 
 from ml_core.cores import usable_cores
 from ml_core.recogniser.answer import Clicks
+from ml_core.text import printable
 from recognition.capture import Place
 from recognition.identify import Json
 from recognition.question import MAX_PHOTOS, Question
@@ -21,6 +22,9 @@ from recognition.shoot.batch import Batch, Bird
 from recognition.shoot.shots import find_shots
 from recognition.shoot.sidecars import keyword_for, write_sidecars
 from recognition.shoot.track import Track, UnreadableTrack
+
+if TYPE_CHECKING:
+    from ml_core.recogniser.recogniser import Recogniser
 
 _MOST_THREADS = 8
 
@@ -68,12 +72,12 @@ class Command(BaseCommand):
             lines = output.csv_lines(reports, question.top)
         else:
             lines = output.table_lines(reports, birds)
+        if isinstance(sys.stdout, TextIOWrapper):
+            encoding = "utf-8" if options["csv"] else None
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         self.bar = _progress_bar(len(birds))
         try:
             self._print(lines)
-        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(1)
         finally:
             if self.bar:
                 self.bar.close()
@@ -113,7 +117,7 @@ class Command(BaseCommand):
     def _say(self, message: str) -> None:
         if self.bar and sys.stderr.isatty():
             self.bar.clear()
-        self.stderr.write(output.printable(message), style_func=str)
+        self.stderr.write(printable(message), style_func=str)
 
     def _sum_up(self, total: int, track: Track | None) -> None:
         counts = self.counts
@@ -124,8 +128,8 @@ class Command(BaseCommand):
             )
         if track and counts["unplaced"]:
             self._say(
-                f"No place for {counts['unplaced']} of {total}: the track has no point within 30 "
-                "minutes. If the camera's clock is in another time zone, give --timezone."
+                f"No place for {counts['unplaced']} of {total}: they have no time within 30 "
+                "minutes of the track. If the camera's clock is in another zone, give --timezone."
             )
         if counts["failed"] or counts["sidecars"]:
             sys.exit(1)
@@ -150,7 +154,7 @@ def _birds(options: dict[str, Any]) -> list[Bird]:
     return [[shot] for shot in shots]
 
 
-def _recogniser(threads: int | None) -> Any:
+def _recogniser(threads: int | None) -> "Recogniser":
     from ml_core.backbone import BackboneUnavailable
     from ml_core.release import DamagedRelease
     from species.releases import active_recogniser

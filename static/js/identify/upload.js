@@ -11,8 +11,8 @@ const { preview, stage, progress, problem } = partsOf(form, "upload");
 function refusalOf(files) {
   const { maxPhotos, maxMegabytes } = form.dataset;
   if (files.length > maxPhotos) return `Send at most ${maxPhotos} photos of one bird at a time.`;
-  const large = files.find((file) => file.size > maxMegabytes * 1e6);
-  return large && `${large.name} is larger than the limit of ${maxMegabytes} MB.`;
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  return bytes > maxMegabytes * 1e6 ? `Send at most ${maxMegabytes} MB at a time.` : "";
 }
 
 function onProgress(share) {
@@ -23,7 +23,7 @@ function onProgress(share) {
 async function send(files) {
   if (form.classList.contains("sending")) return;
   form.querySelector("[data-region]").replaceChildren();
-  problem.textContent = refusalOf(files) ?? "";
+  problem.textContent = refusalOf(files);
   if (problem.textContent) return;
 
   const body = new FormData();
