@@ -43,11 +43,11 @@ def write_shoot(folder, shots):
 
 def processor_seconds(folder):
     options = ("--csv", "--xmp", "--timezone=UTC", f"--gpx={folder / 'walk.gpx'}")
-    start = time.process_time()
+    start = sum(os.times()[:4])  # With its children.
     blind = mock.patch("species.releases.active_recogniser", return_value=BlindRecogniser())
     with blind, redirect_stderr(io.StringIO()):
         call_command("identify", folder, *options, stdout=io.StringIO())
-    return time.process_time() - start
+    return sum(os.times()[:4]) - start
 
 
 def main():
@@ -56,7 +56,7 @@ def main():
         with tempfile.TemporaryDirectory() as name:
             write_shoot(Path(name), shots)
             first, rerun = (processor_seconds(Path(name)) for _ in range(2))
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1000
         print(f"{shots:8,}{first:14.1f}{rerun:14.1f}{peak:10}")
 
 

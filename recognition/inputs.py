@@ -11,9 +11,9 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from ml_core.geometry import Point
-from ml_core.imaging import UnreadablePhoto, open_photo
+from ml_core.imaging import UnreadablePhoto
 from ml_core.recogniser.answer import Clicks
-from recognition.capture import Capture, read_capture
+from recognition.headers import HeaderReader, Headers
 from recognition.models import Identification, Licence
 from recognition.question import MAX_PHOTOS, clicks_outside, parse_point
 from species.models import Species
@@ -21,14 +21,13 @@ from species.names import site_names
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 _NO_PHOTO = "Choose a photo."
+_header_reader = HeaderReader()
 
 
 @dataclass(frozen=True)
 class ReceivedPhoto:
     file: "UploadedFile[bytes]"
-    width: int
-    height: int
-    capture: Capture
+    headers: Headers
 
 
 def _documented_as(**schema: str) -> Any:
@@ -117,15 +116,16 @@ class UploadSerializer(QuestionSerializer):
         for number, file in enumerate(files, 1):
             on_disk = isinstance(file, TemporaryUploadedFile) and file.temporary_file_path()
             try:
-                photo = open_photo(Path(on_disk) if on_disk else file.read())
+                headers = _header_reader.read(Path(on_disk) if on_disk else file.read())
             except UnreadablePhoto as error:
                 which = f"Photo {number}: " if len(files) > 1 else ""
                 raise ValidationError(f"{which}{error}") from None
-            received.append(ReceivedPhoto(file, photo.width, photo.height, read_capture(photo)))
+            received.append(ReceivedPhoto(file, headers))
         return received
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        self.check_question(attrs, attrs["photo"][0].width, attrs["photo"][0].height)
+        first = attrs["photo"][0].headers
+        self.check_question(attrs, first.width, first.height)
         return attrs
 
 

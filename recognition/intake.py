@@ -27,7 +27,7 @@ def accept(data: Any, browser_secret: str) -> tuple[Identification, str]:
     identification = Identification(
         token_digest=digest(token), browser_digest=digest(browser_secret), **fields
     )
-    capture = first_known(*(photo.capture for photo in received))
+    capture = first_known(*(photo.headers.capture for photo in received))
     identification.date = identification.date or capture.date
     if identification.latitude is None and capture.place:
         identification.latitude, identification.longitude = capture.place
@@ -66,8 +66,8 @@ def _store(identification: Identification, received: list[ReceivedPhoto]) -> Non
             Upload(
                 identification=identification,
                 position=position,
-                width=photo.width,
-                height=photo.height,
+                width=photo.headers.width,
+                height=photo.headers.height,
                 original=default_storage.save(f"{identification.folder}/{position}", photo.file),
             )
             for position, photo in enumerate(received)

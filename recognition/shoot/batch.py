@@ -6,14 +6,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ml_core.imaging import Photo, UnreadablePhoto, open_photo
 from recognition.capture import Capture, first_known, read_capture
-from recognition.identify import Json, Outcome, identify, report
+from recognition.identify import UNPROCESSABLE, Json, Outcome, identify, report
 from recognition.question import Question
 from recognition.shoot.shots import Shot
-from recognition.shoot.sidecars import sidecar_capture
+from recognition.shoot.sidecars import keyword_for, sidecar_capture, write_sidecars
 from recognition.shoot.track import Track
 
 if TYPE_CHECKING:
@@ -23,25 +23,39 @@ Bird = Sequence[Shot]
 """The shots that get one answer between them."""
 
 
+class Finished(NamedTuple):
+    report: Json
+    sidecar_problems: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Batch:
     recogniser: "Recogniser"
     question: Question
     """What the user said, which overrides whatever the files say."""
     track: Track | None = None
+    write_keywords: bool = False
+    threads: int = 1
 
-    def run(self, birds: Iterable[Bird], threads: int) -> Iterator[Json]:
-        pool = ThreadPoolExecutor(threads)
-        started: deque[Future[Json]] = deque()
-        try:
+    def run(self, birds: Iterable[Bird]) -> Iterator[Finished]:
+        with ThreadPoolExecutor(self.threads) as pool:
+            started: deque[tuple[Bird, Future[Json]]] = deque()
             for bird in birds:
-                started.append(pool.submit(self._answer, bird))
-                if len(started) > 4 * threads:
-                    yield started.popleft().result()
+                started.append((bird, pool.submit(self._answer, bird)))
+                if len(started) > 4 * self.threads:
+                    yield self._finish(*started.popleft())
             while started:
-                yield started.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+                yield self._finish(*started.popleft())
+
+    def crashed(self, bird: Bird) -> Finished:
+        return Finished(self._failure(bird[0].files[0], bird, UNPROCESSABLE))
+
+    def _finish(self, bird: Bird, answering: Future[Json]) -> Finished:
+        """In turn, since shots may share a sidecar."""
+        answer = answering.result()
+        shots = bird if self.write_keywords and answer["status"] == "done" else ()
+        problems = [text for shot in shots for text in write_sidecars(shot, keyword_for(answer))]
+        return Finished(answer, problems)
 
     def _answer(self, bird: Bird) -> Json:
         answer = self._answer_from([shot.files[0] for shot in bird], bird)
@@ -51,17 +65,12 @@ class Batch:
         return answer
 
     def _answer_from(self, files: list[Path], bird: Bird) -> Json:
-        names = {
-            "file": str(files[0]),
-            "files": [str(file) for shot in bird for file in shot.files],
-        }
         photos = []
         for file in files:
             try:
                 photos.append(open_photo(file))
             except UnreadablePhoto as error:
-                failure = report(Outcome(error=str(error)), self.question, None)
-                return names | {"file": str(file)} | failure
+                return self._failure(file, bird, str(error))
         capture = first_known(*map(self._capture, bird, photos))
         question = replace(
             self.question,
@@ -69,7 +78,11 @@ class Batch:
             place=self.question.place or capture.place,
         )
         outcome = identify(self.recogniser, photos, question)
-        return names | report(outcome, question, (photos[0].width, photos[0].height))
+        size = photos[0].width, photos[0].height
+        return _names(files[0], bird) | report(outcome, question, size)
+
+    def _failure(self, file: Path, bird: Bird, error: str) -> Json:
+        return _names(file, bird) | report(Outcome(error=error), self.question, None)
 
     def _capture(self, shot: Shot, photo: Photo) -> Capture:
         """A sidecar comes before the photo, since it holds its owner's later corrections."""
@@ -84,6 +97,10 @@ class Batch:
             timed = own if _same_clock(own, capture) else capture
             return replace(capture, place=self.track.place_of(timed))
         return capture
+
+
+def _names(read: Path, bird: Bird) -> Json:
+    return {"file": str(read), "files": [str(file) for shot in bird for file in shot.files]}
 
 
 def _same_clock(own: Capture, sidecar: Capture) -> bool:

@@ -13,7 +13,7 @@ from PIL import ExifTags, Image, ImageCms
 from tests.factories import picture_bytes
 from tests.recognition import camera
 from tests.recognition.camera import encode
-from tests.recognition.raw_files import dng
+from tests.recognition.raw_files import MAKERS, dng
 
 pillow_heif.register_heif_opener()
 
@@ -117,6 +117,12 @@ def black(image):
     return Image.new("RGB", image.size)
 
 
+def makers_raw(image, write):
+    """Sideways, on a sensor with the margins that its preview lacks."""
+    preview = stored(image, 6)
+    return write(Image.new("RGB", (preview.width + 8, preview.height + 8)), preview, 6)
+
+
 KINDS = {
     **{f"orientation {n}": partial(turned, orientation=n) for n in range(2, 9)},
     **{
@@ -149,6 +155,7 @@ KINDS = {
     "Adobe RGB from a camera": adobe_rgb_from_a_camera,
     "RAW by its preview": lambda image: dng(stored(black(image), 6), stored(image, 6), 6),
     "RAW developed": lambda image: dng(stored(image, 8), orientation=8),
+    **{write.__name__.upper(): partial(makers_raw, write=write) for write in MAKERS},
 }
 GREY_KINDS = {
     "grey JPEG": lambda image: save(image.convert("L")),

@@ -1,4 +1,4 @@
-"""RAW files in the layouts of Adobe and five camera makers, with little but what LibRaw needs.
+"""RAW files in the layouts of Adobe and six camera makers, with little but what LibRaw needs.
 
 Every thumbnail is plain blue, so that using it shows.
 """
@@ -169,4 +169,63 @@ def raf(sensor, preview, orientation):
     return b"FUJIFILMCCD-RAW 0201".ljust(84, b"\0") + index + jpeg + records + data
 
 
-MAKERS = (arw, cr2, nef, orf, raf)
+def cr3(sensor, preview, orientation):
+    """An MP4 with a track for the preview and one for the sensor, whose data is only a header."""
+    whole, first = Image.Exif(), Image.Exif()
+    whole.load(exif(TAKEN, place=PLACE))
+    first.update({Tag.Make: "Canon", Tag.Model: "Canon EOS R7", Tag.Orientation: orientation})
+    first.update({Tag.ImageWidth: preview.width, Tag.ImageLength: preview.height})
+    directories = {
+        b"CMT1": first,
+        b"CMT2": whole.get_ifd(ExifTags.IFD.Exif),
+        b"CMT4": whole.get_ifd(ExifTags.IFD.GPSInfo),
+    }
+    canon = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48") + box(b"CNCV", b"CanonCR3_001/")
+    canon += b"".join(box(name, little_tiff(tags)) for name, tags in directories.items())
+    canon += box(b"THMB", bytes(16) + encode(THUMBNAIL))
+    jpeg, data = encode(preview), bytes(1000)
+    coding = struct.pack(">4xH2x4IBB2xI20x", 0x100, *sensor.size * 2, 14, 0x40, 112)
+    kind = box(b"ftyp", b"crx \0\0\0\1crx isom")
+
+    def movie(start):
+        tracks = track(box(b"JPEG", bytes(4)), start, len(jpeg))
+        tracks += track(box(b"CMP1", coding), start + len(jpeg), len(data))
+        return box(b"moov", box(b"uuid", canon) + tracks)
+
+    return kind + movie(len(kind + movie(0)) + 8) + box(b"mdat", jpeg + data)
+
+
+def box(name, content):
+    return struct.pack(">I4s", len(content) + 8, name) + content
+
+
+def track(coding, start, length):
+    table = box(b"stsd", struct.pack(">II", 0, 1) + box(b"CRAW", bytes(82) + coding))
+    table += box(b"stsz", struct.pack(">III", 0, length, 1))
+    table += box(b"co64", struct.pack(">IIQ", 0, 1, start))
+    media = box(b"hdlr", bytes(8) + b"vide" + bytes(13)) + box(b"minf", box(b"stbl", table))
+    return box(b"trak", box(b"mdia", media))
+
+
+def little_tiff(tags):
+    directory = Image.Exif()
+    directory.update(tags)
+    return directory.tobytes().removeprefix(b"Exif\0\0")
+
+
+def rw2(sensor, preview, orientation):
+    """Panasonic numbers its own tags, and the preview is one of them."""
+    file = Tiff(b"IIU\0\0\0\0\0")
+    own = {
+        1: (OPAQUE, b"0310"),
+        2: (SHORT, [sensor.width]),
+        3: (SHORT, [sensor.height]),
+        9: (SHORT, [1]),
+        10: (SHORT, [12]),
+        46: (OPAQUE, encode(preview, exif=exif(TAKEN, place=PLACE))),
+        280: (LONG, [file.put(bytes(2 * sensor.width * sensor.height))]),
+    }
+    return file.finish(own | file.camera("Panasonic", "DC-G9", orientation))
+
+
+MAKERS = (arw, cr2, cr3, nef, orf, raf, rw2)

@@ -1,6 +1,5 @@
 import datetime
 import json
-import struct
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,6 @@ from PIL import ExifTags, Image
 from PIL.TiffImagePlugin import IFDRational
 
 from ml_core.imaging import open_photo
-from ml_core.imaging.raw import _read_metadata
 from recognition.capture import Capture, read_capture
 from recognition.capture.exif import read_exif
 from recognition.capture.values import parse_moment
@@ -42,19 +40,6 @@ def test_exif_is_found_after_a_pngs_pixels():
 @pytest.mark.parametrize("write", raw_files.MAKERS, ids=lambda write: write.__name__)
 def test_exif_is_found_in_each_makers_raw_file(write):
     found = read_capture(open_photo(write(PICTURE.resize((960, 640)), PICTURE, 1)))
-    assert (found.date, found.place) == (MAY_14, CORNWALL)
-
-
-def test_exif_is_gathered_from_the_boxes_of_a_cr3():
-    whole = Image.Exif()
-    whole.load(exif("2026:05:14 07:00:00", place=CORNWALL))
-    content = b"\0\0\0\x0cftypcrx "
-    for name, directory in ((b"CMT2", ExifTags.IFD.Exif), (b"CMT4", ExifTags.IFD.GPSInfo)):
-        part = Image.Exif()
-        part.update(whole.get_ifd(directory))
-        tiff = part.tobytes().removeprefix(b"Exif\0\0")
-        content += struct.pack(">I4s", len(tiff) + 8, name) + tiff
-    found = read_exif(_read_metadata(content, None).exif)
     assert (found.date, found.place) == (MAY_14, CORNWALL)
 
 

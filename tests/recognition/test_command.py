@@ -69,7 +69,7 @@ def test_the_command_gives_the_same_object_as_the_api(folder, command, upload, e
     assert report.items() <= upload(content).get().items()
 
 
-def test_a_raw_and_its_jpeg_are_one_photo(folder, command, scripted):
+def test_a_raw_and_its_jpeg_are_one_photo(folder, command):
     folder({"a.DNG": RAW, "a.jpg": None, "b.dng": RAW, "b.jpg": b"", "c.jpg": None, "c.png": None})
     reports = command(".", "--json").reports
     assert [(report["file"], report["files"], report["status"]) for report in reports] == [
@@ -79,7 +79,6 @@ def test_a_raw_and_its_jpeg_are_one_photo(folder, command, scripted):
         ("c.png", ["c.png"], "done"),
     ]
     assert reports[0]["date"] == "2026-05-14"
-    assert len(scripted.calls) == 4
 
 
 def test_the_place_comes_from_the_options_a_sidecar_the_file_or_the_track(folder, command):
@@ -214,5 +213,5 @@ def test_only_a_confident_answer_becomes_a_keyword(folder, command, scripted, tm
 def test_a_long_shoot_is_read_only_a_few_photos_ahead(folder, scripted, tmp_path):
     folder({"a.jpg": None})
     birds = iter([[Shot((tmp_path / "a.jpg",))]] * 1000)
-    next(Batch(scripted, Question()).run(birds, threads=2))
+    next(Batch(scripted, Question(), threads=2).run(birds))
     assert len(list(birds)) > 980

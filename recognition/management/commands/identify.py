@@ -18,9 +18,9 @@ from recognition.capture import Place
 from recognition.identify import Json
 from recognition.question import MAX_PHOTOS, Question
 from recognition.shoot import arguments, output
-from recognition.shoot.batch import Batch, Bird
+from recognition.shoot.batch import Batch, Bird, Finished
+from recognition.shoot.crashes import surviving_crashes
 from recognition.shoot.shots import find_shots
-from recognition.shoot.sidecars import keyword_for, write_sidecars
 from recognition.shoot.track import Track, UnreadableTrack
 
 if TYPE_CHECKING:
@@ -62,10 +62,15 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         question, birds, track = _question(options), _birds(options), self._track(options)
-        threads = min(len(birds), usable_cores(), _MOST_THREADS)
-        batch = Batch(_recogniser(1 if threads > 1 else None), question, track)
+        several = len(birds) > 1
+        # A recogniser of one thread starts none of its own, and so can be forked.
+        recogniser = _recogniser(1 if several else None)
+        threads = min(usable_cores(), _MOST_THREADS)
+        batch = Batch(recogniser, question, track, options["xmp"], threads)
         self.counts: Counter[str] = Counter()
-        reports = self._recorded(birds, batch.run(birds, threads), options["xmp"])
+        reports = self._counted(
+            surviving_crashes(batch.run, birds, batch.crashed) if several else batch.run(birds)
+        )
         if options["json"]:
             lines = output.json_lines(reports)
         elif options["csv"]:
@@ -91,15 +96,13 @@ class Command(BaseCommand):
         except UnreadableTrack as error:
             raise CommandError(error) from None
 
-    def _recorded(self, birds: list[Bird], reports: Iterable[Json], xmp: bool) -> Iterator[Json]:
-        for bird, report in zip(birds, reports, strict=True):
+    def _counted(self, finished: Iterable[Finished]) -> Iterator[Json]:
+        for report, problems in finished:
             self.counts[report["verdict"] or "failed"] += 1
-            if report["status"] == "done":
-                self.counts["unplaced"] += report["latitude"] is None
-                for shot in bird if xmp else ():
-                    for problem in write_sidecars(shot, keyword_for(report)):
-                        self.counts["sidecars"] += 1
-                        self._say(problem)
+            self.counts["unplaced"] += report["status"] == "done" and report["latitude"] is None
+            self.counts["sidecars"] += len(problems)
+            for problem in problems:
+                self._say(problem)
             if self.bar:
                 self.bar.update()
             yield report
