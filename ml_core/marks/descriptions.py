@@ -1,6 +1,6 @@
 """Putting a difference into words, from what can be measured inside its ellipse."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -22,11 +22,14 @@ EYE_RADIUS = 0.018
 """Of the bird's size. A dark eye is left out, or every plain face would be marked with black."""
 LEAST_IRIS_CHROMA = 20
 
+Veto = Callable[[str, tuple[str, str]], bool]
+"""Whether two phrases must not be said of a part."""
+
 _LENGTHS = {"beak": (("beak", "eye"), ("eye", "nape")), "tail": (("tail", "back"), ("back", "eye"))}
 
 
 def describe(
-    kind: str, placement: Placement, surfaces: Surfaces, is_first: Bools
+    kind: str, placement: Placement, surfaces: Surfaces, is_first: Bools, is_untrue: Veto
 ) -> Description | None:
     """The words that best part the two species here, or None if none can be measured."""
     samples = surfaces.sample(placement.points)
@@ -40,9 +43,12 @@ def describe(
         return None
     part = PARTS[placement.part]
     colours = describe_colours(part, samples, seen, surfaces.around(part), is_first)
+    if colours and is_untrue(part, colours.phrases):
+        colours = None
     if kind == "color":
         return colours
-    options = list(_patterns(part, samples, seen, surfaces, is_first))
+    patterns = _patterns(part, samples, seen, surfaces, is_first)
+    options = [option for option in patterns if not is_untrue(part, option.phrases)]
     if colours and colours.boldness >= LEAST_BOLDNESS_FOR_A_PATTERN:
         # Bold colours say more than "paler" does, though a colour POOF should say them.
         options = [option for option in options if "paler" not in option.phrases]

@@ -1,6 +1,6 @@
 """Finding up to three reliable, distinct marks between two species."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from ml_core.averages import known_mean
 from ml_core.geometry import PARTS
 from ml_core.marks.candidates import Candidate, learn_candidates
 from ml_core.marks.colouring import VIVID
-from ml_core.marks.descriptions import describe
+from ml_core.marks.descriptions import Veto, describe
 from ml_core.marks.examples import choose_examples
 from ml_core.marks.placement import Placement, place
 from ml_core.marks.plumages import COLOURED_PARTS, Flock, Specimen, likest_plumages
@@ -39,9 +39,6 @@ LEAST_HELD_BY_BEST = 0.75
 LEAST_WORDS_MERIT = 0.72
 LEAST_HELD = 0.78
 LEAST_HELD_BOUND = 0.68
-
-Veto = Callable[[str, tuple[str, str]], bool]
-"""Whether two phrases must not be said of a part."""
 
 
 @dataclass(eq=False)
@@ -72,7 +69,7 @@ class Search:
         self.folds = Folds(len(first.specimens), len(second.specimens))
         self.surfaces = Surfaces([specimen.surface for specimen in self.specimens])
         self.candidates = learn_candidates(self.surfaces, self.folds)
-        self._findings: dict[Candidate, Finding | None] = {}
+        self._findings: dict[int, Finding | None] = {}
 
     def marks(self) -> list[Mark]:
         """The marks chosen with every photo, each kept only if choosing that way holds up.
@@ -115,8 +112,6 @@ class Search:
     ) -> float | None:
         """How often it held, or None if it is unreliable or repeats a mark already kept."""
         place, is_first = finding.placement, self.folds.is_first
-        if self.is_untrue(PARTS[place.part], finding.description.phrases):
-            return None
         if finding.words_merit[EVERY_PHOTO] < LEAST_WORDS_MERIT or any(
             place.part == better.placement.part or place.tanimoto(better.placement) > MOST_OVERLAP
             for better, _ in kept
@@ -133,7 +128,9 @@ class Search:
         """The best first: by the POOF and its words, and a little if bold and seldom hidden."""
         worth = {}
         for index in np.argsort(-merits)[:SHORTLIST]:
-            if found := self._examine(self.candidates[index]):
+            if index not in self._findings:
+                self._findings[index] = self._examine(self.candidates[index])
+            if found := self._findings[index]:
                 words = found.words_merit[view] + BOLDNESS_WEIGHT * found.description.boldness
                 shown = np.mean(~np.isnan(found.candidate.scores[view]))
                 worth[found] = merits[index] + words + SHOWN_WEIGHT * shown
@@ -153,15 +150,14 @@ class Search:
         return outcomes(scores, boundary(scores, is_first, self.folds.visible[view]), is_first)
 
     def _examine(self, candidate: Candidate) -> Finding | None:
-        if candidate not in self._findings:
-            self._findings[candidate] = None
-            placement, is_first = place(candidate, self.surfaces), self.folds.is_first
-            if placement.on_bird >= LEAST_ON_BIRD and (
-                words := describe(candidate.kind, placement, self.surfaces, is_first)
-            ):
-                words_merit = merit(words.measure, is_first, self.folds.visible)
-                self._findings[candidate] = Finding(candidate, placement, words, words_merit)
-        return self._findings[candidate]
+        placement, is_first = place(candidate, self.surfaces), self.folds.is_first
+        if placement.on_bird < LEAST_ON_BIRD:
+            return None
+        words = describe(candidate.kind, placement, self.surfaces, is_first, self.is_untrue)
+        if words is None:
+            return None
+        words_merit = merit(words.measure, is_first, self.folds.visible)
+        return Finding(candidate, placement, words, words_merit)
 
     def _mark(self, finding: Finding, held: float) -> Mark:
         candidate, placement, words = finding.candidate, finding.placement, finding.description

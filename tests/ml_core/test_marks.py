@@ -87,6 +87,12 @@ def test_words_that_are_vetoed_give_way_to_another_mark(differing_twice):
     assert left[0].part == marks[1].part
 
 
+def test_vetoed_colours_leave_the_part_its_other_words():
+    birds = drawn_specimens(ONE, wing=WHITE), drawn_specimens(OTHER, wing=BLACK)
+    marks = find_marks(*birds, lambda part, phrases: phrases[0].endswith("white")).marks
+    assert (marks[0].part, marks[0].phrases) == ("wing", ("paler", "darker"))
+
+
 def test_streaks_are_a_pattern():
     marks = find_marks(drawn_specimens(ONE, streaks=True), drawn_specimens(OTHER)).marks
     assert (marks[0].part, marks[0].kind) == ("breast", "pattern")
