@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from django.db import transaction
 
-from fieldmarks.misreadings import is_misreading
+from fieldmarks.misreadings import is_misreading, misreadings_of
 from fieldmarks.models import Comparison, FieldMark, LookAlike, UnrelatedPair
 from fieldmarks.photos import photos_by_species, training_specimens
 from fieldmarks.queries import species_tree
@@ -35,7 +35,8 @@ class Builder:
         self.digests = {}
         for pk, photos in photos_by_species(species_ids):
             self.photo_counts[pk] = len(photos)
-            self.digests[pk] = _digest([(one.digest, one.parts, one.caption) for one in photos])
+            described = [(one.digest, one.parts, one.caption) for one in photos]
+            self.digests[pk] = _digest([*described, *misreadings_of(self.codes.get(pk, ""))])
 
     def is_due(self, comparison: Comparison) -> bool:
         """Marks that came with a guide stay until this site has more photos than it had."""

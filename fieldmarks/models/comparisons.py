@@ -44,7 +44,7 @@ class Comparison(models.Model):
     """The fields of an ``ml_core.marks.results.Plumage`` for each species, once computed."""
     photo_counts = models.JSONField(default=list, editable=False)
     photos_digest = models.CharField(max_length=64, blank=True, editable=False)
-    """Identifies the photos that this site computed it from. Empty if it came with a guide."""
+    """Identifies the photos and misreadings that this site computed it from. Empty if a guide's."""
     requested = models.DateTimeField(null=True, editable=False)
 
     objects = ComparisonQuerySet.as_manager()

@@ -72,8 +72,8 @@ def test_the_plate_is_the_one_coloured_like_the_birds_compared(built):
 
 def test_a_known_misreading_is_not_said(built, monkeypatch):
     assert "wing" in [mark.part for mark in compare(*built).marks]
-    monkeypatch.setattr(misreadings, "read_misreadings", lambda: {("azure", "wing", "blue")})
-    rebuild_marks(silent, force=True)
+    monkeypatch.setattr(misreadings, "read_misreadings", lambda: {"azure": [("wing", "blue")]})
+    assert rebuild_marks(silent) == 1
     said = [(mark.part, *mark.colors) for mark in compare(*built).marks]
     assert ("crown", "black", "yellow") in said
     assert ("wing", "red", "blue") not in said
