@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from ml_core.datasets import read_dataset
 from species import releases
-from species.models import ReferencePhoto
-from tests.factories import make_photo, picture_bytes
+from species.models import ReferencePhoto, SpeciesSet
+from tests.factories import make_photo, make_species, picture_bytes
 
 PATIENCE = 15 * 60 * 1000  # Only there to end a test that hangs.
 
@@ -27,6 +27,17 @@ def desk(page, live_server, request):
     page.goto(f"{live_server.url}/admin/")
     yield page
     assert not errors
+
+
+def test_a_sets_species_are_chosen(desk, live_server):
+    kept, added = make_species(), make_species(common_name="<b>Gray</b> Catbird")
+    make_species()
+    chosen = SpeciesSet.objects.offer("garden", "Garden", [kept.code])
+    desk.goto(f"{live_server.url}/admin/species/speciesset/{chosen.pk}/change/")
+    desk.get_by_role("option", name=added.common_name).dblclick()
+    desk.get_by_role("button", name="Save", exact=True).click()
+    expect(desk.locator(".messagelist")).to_contain_text("was changed")
+    assert set(chosen.species.all()) == {kept, added}
 
 
 def test_the_box_and_parts_are_dragged(desk, live_server):
