@@ -16,29 +16,39 @@ from birdsnap.pages.place import PLACE_COOKIE
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
-_pages = LocMemCache("pages", {"TIMEOUT": 60, "OPTIONS": {"MAX_ENTRIES": 600}})
 
-
-def until_anything_changes(view: View[P]) -> View[P]:
+def until_anything_changes(most_kept: int) -> Callable[[View[P]], View[P]]:
     """For a page that depends only on the database, its address, the chosen place and the day.
 
     Postgres's snapshot differs after any commit that wrote, from any process, so nothing has to
     remember to clear this cache.
     """
 
-    @wraps(view)
-    def cached_view(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        if settings.DEBUG or connection.in_atomic_block:  # A snapshot misses its own writes.
-            return view(request, *args, **kwargs)
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT current_database(), pg_current_snapshot()::text")
-            version = cursor.fetchone(), timezone.localdate()
-        asked = request.get_full_path(), request.COOKIES.get(PLACE_COOKIE)
-        key = hashlib.sha256(repr(asked).encode()).hexdigest()
-        kept_version, response = _pages.get(key, (None, None))
-        if kept_version != version:
-            response = view(request, *args, **kwargs)
-            _pages.set(key, (version, response))
-        return response  # type: ignore[no-any-return]
+    def decorate(view: View[P]) -> View[P]:
+        pages = LocMemCache(view.__name__, {"TIMEOUT": 60, "OPTIONS": {"MAX_ENTRIES": most_kept}})
 
-    return cached_view
+        @wraps(view)
+        def cached_view(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+            if settings.DEBUG or connection.in_atomic_block:  # A snapshot misses its own writes.
+                return view(request, *args, **kwargs)
+            key, version = _key_of(request), _version_now()
+            kept_version, response = pages.get(key, (None, None))
+            if kept_version != version:
+                response = view(request, *args, **kwargs)
+                pages.set(key, (version, response))
+            return response  # type: ignore[no-any-return]
+
+        return cached_view
+
+    return decorate
+
+
+def _key_of(request: HttpRequest) -> str:
+    asked = request.get_full_path(), request.COOKIES.get(PLACE_COOKIE)
+    return hashlib.sha256(repr(asked).encode()).hexdigest()
+
+
+def _version_now() -> object:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_database(), pg_current_snapshot()::text")
+        return cursor.fetchone(), timezone.localdate()

@@ -146,6 +146,14 @@ def test_a_species_page_is_kept_only_until_the_database_changes(client):
     assert "Ithaca" in client.get(address).text
 
 
+@pytest.mark.django_db(transaction=True)
+def test_the_wheel_follows_a_renamed_species(client):
+    make_species(common_name="Old Finch")
+    assert "Old Finch" in client.get("/wheel.json").text
+    Species.objects.update(common_name="New Finch")
+    assert "New Finch" in client.get("/wheel.json").text
+
+
 def test_a_written_description_replaces_the_composed_one(client):
     species = make_species("ruby")
     make_plate(species, colours=dict.fromkeys(("crown", "back", "breast", "belly"), "#cc2222"))

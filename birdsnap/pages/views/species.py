@@ -16,7 +16,7 @@ def species_at(slug: str) -> Species:
 
 
 @require_safe
-@until_anything_changes
+@until_anything_changes(most_kept=600)
 def species_page(request: HttpRequest, slug: str) -> HttpResponse:
     species = species_at(slug)
     if species.slug != slug:
