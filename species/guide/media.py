@@ -3,17 +3,23 @@
 import json
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from django.core.files.base import ContentFile
 from django.db.models.fields.files import FieldFile
 
+from ml_core.cores import usable_cores
 from ml_core.imaging import UnreadablePhoto
 from species.models import Recording, ReferencePhoto, Species
 from species.models.credit import web_link
 from species.photo_store import digest_of, store_photo
 
+_BATCH = 500
+_MOST_THREADS = 4  # Each holds a whole photo, decoded.
 _CREDIT = ("licence", "link", "source")
 _PHOTO_COLUMNS = (
     *("split", "original", "loose_label", "is_lead", "sex", "age", "plumage"),
@@ -23,10 +29,9 @@ _RECORDING_COLUMNS = ("kind", "position", "recordist", *_CREDIT)
 
 
 def export_part(folder: Path) -> None:
-    photos = ReferencePhoto.objects.accepted().select_related("species").defer("descriptor")
     recordings = Recording.objects.select_related("species")
     tables = {
-        "photos": [_export_photo(one, folder) for one in photos.iterator()],
+        "photos": list(_export_photos(folder)),
         "recordings": [_export_recording(one, folder) for one in recordings],
     }
     for name, rows in tables.items():
@@ -34,6 +39,18 @@ def export_part(folder: Path) -> None:
 
 
 def load_part(folder: Path) -> None:
+    for batch in _batches(_new_photos(folder)):
+        ReferencePhoto.objects.bulk_create(batch)
+    for file, fields in _rows(folder, "recordings", _RECORDING_COLUMNS):
+        content = file.read_bytes()
+        if all(_content(known.audio) != content for known in fields["species"].recordings.all()):
+            recording = Recording(audio=ContentFile(content, name=file.name), **fields)
+            recording.clean_fields()
+            recording.save()
+
+
+def _new_photos(folder: Path) -> Iterator[ReferencePhoto]:
+    """Stores their files, and gives their rows unsaved."""
     digests = set(ReferencePhoto.objects.values_list("digest", flat=True))
     led = set(ReferencePhoto.objects.filter(is_lead=True).values_list("species", flat=True))
     for file, fields in _rows(folder, "photos", _PHOTO_COLUMNS):
@@ -43,16 +60,23 @@ def load_part(folder: Path) -> None:
             photo = store_photo(file.read_bytes(), digest, **fields)
             photo.is_lead = photo.is_lead and photo.species_id not in led
             photo.clean_fields(exclude=["species"])
-            photo.save()
             digests.add(digest)
             if photo.is_lead:
                 led.add(photo.species_id)
-    for file, fields in _rows(folder, "recordings", _RECORDING_COLUMNS):
-        content = file.read_bytes()
-        if all(_content(known.audio) != content for known in fields["species"].recordings.all()):
-            recording = Recording(audio=ContentFile(content, name=file.name), **fields)
-            recording.clean_fields()
-            recording.save()
+            yield photo
+
+
+def _batches(photos: Iterator[ReferencePhoto]) -> Iterator[list[ReferencePhoto]]:
+    while batch := list(islice(photos, _BATCH)):
+        yield batch
+
+
+def _export_photos(folder: Path) -> Iterator[dict[str, Any]]:
+    photos = ReferencePhoto.objects.accepted().select_related("species")
+    photos = photos.defer("descriptor", "species__as_shipped", "species__description")
+    with ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS)) as threads:
+        for batch in _batches(photos.iterator()):
+            yield from threads.map(partial(_export_photo, folder=folder), batch)
 
 
 def _export_photo(photo: ReferencePhoto, folder: Path) -> dict[str, Any]:
