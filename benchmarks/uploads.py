@@ -2,7 +2,8 @@
 
 Run: uv run python -m benchmarks.uploads [PHOTO...]
 
-Without photos, it makes a JPEG and a HEIC from a plate. Times are the browser's own.
+Without photos, it makes a JPEG from a plate, and a HEIC in tiles as an iPhone does. Times are the
+browser's own.
 """
 
 import shutil
@@ -46,7 +47,7 @@ def made_up_photos(site, folder):
     jpeg, heic = folder / "12 MP.jpg", folder / "12 MP.heic"
     jpeg.write_bytes(twelve_megapixels(site.plate("norcar")))
     quickly = {"quality": 40, "enc_params": {"preset": "ultrafast"}}
-    pillow_heif.from_pillow(Image.open(jpeg)).save(heic, **quickly)
+    pillow_heif.from_pillow(Image.open(jpeg)).save(heic, tile_size=512, **quickly)
     return [jpeg, heic]
 
 

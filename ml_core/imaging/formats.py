@@ -9,13 +9,7 @@ from PIL import ExifTags, Image
 
 from ml_core.imaging.decoder import Decoder, Source, stream
 from ml_core.imaging.jpeg import JpegDecoder
-from ml_core.imaging.limits import (
-    MAX_BYTES,
-    MAX_BYTES_BY_FORMAT,
-    TOO_MANY_BYTES,
-    UnreadablePhoto,
-    reading,
-)
+from ml_core.imaging.limits import MAX_BYTES, TOO_MANY_BYTES, UnreadablePhoto, reading
 from ml_core.imaging.photo import Photo
 from ml_core.imaging.png import PngDecoder
 from ml_core.imaging.standard import AvifDecoder, HeifDecoder, StandardDecoder, TiffDecoder
@@ -82,7 +76,7 @@ def is_clutter(name: str) -> bool:
 def _choose_decoder(source: Source) -> Decoder:
     with stream(source) as file:
         head = file.read(_HEAD_BYTES)
-        if (length := file.seek(0, 2)) > MAX_BYTES:
+        if file.seek(0, 2) > MAX_BYTES:
             raise UnreadablePhoto(TOO_MANY_BYTES)
         is_raw = _begins(head, _RAW) or (_begins(head, _TIFF) and _is_raw_in_tiff(file))
     if is_raw:
@@ -91,8 +85,6 @@ def _choose_decoder(source: Source) -> Decoder:
         return RawDecoder(source)
     for signature, name, decoder in _STANDARD:
         if _begins(head, signature):
-            if length > (most := MAX_BYTES_BY_FORMAT.get(name, MAX_BYTES)):
-                raise UnreadablePhoto(f"The limit for {name} files is {most // 10**6} MB.")
             return decoder(source, name)
     reasons = (reason for signature, reason in _REFUSALS if _begins(head, signature))
     raise UnreadablePhoto(next(reasons, _NOT_A_PHOTO))

@@ -8,8 +8,6 @@ from PIL import Image
 
 MAX_PIXELS = 250_000_000
 MAX_BYTES = 500_000_000
-# Their libraries hold two copies of the file, even to read its headers.
-MAX_BYTES_BY_FORMAT = dict.fromkeys(("AVIF", "HEIF", "WEBP"), 150_000_000)
 
 TOO_MANY_BYTES = f"The file is larger than the limit of {MAX_BYTES // 10**6} MB."
 TOO_MANY_PIXELS = f"The photo is larger than the limit of {MAX_PIXELS // 10**6} megapixels."

@@ -248,18 +248,17 @@ for name in sys.argv[1:]:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 def test_the_largest_cameras_work_and_larger_files_are_refused_under_a_cap(tmp_path):
-    names = ("phone.jpg", "large.dng", "bomb.png", "endless.jpg", "heavy.webp")
-    phone, raw, bomb, endless, heavy = (tmp_path / name for name in names)
+    names = ("phone.jpg", "large.dng", "bomb.png", "endless.jpg")
+    phone, raw, bomb, endless = (tmp_path / name for name in names)
     Image.new("L", (16320, 12240), 90).save(phone)
     raw.write_bytes(raw_files.dng(scene(), scene()))
     bomb.write_bytes(kinds.png_claiming(20_000, 15_000))
     endless.write_bytes(save(scene()))
-    heavy.write_bytes(save(scene(), "WEBP"))
-    for path, size in ((raw, 120_000_000), (endless, MAX_BYTES + 1), (heavy, MAX_BYTES)):
+    for path, size in ((raw, 120_000_000), (endless, MAX_BYTES + 1)):
         with path.open("ab") as file:
             file.truncate(size)
     done = subprocess.run(
-        [sys.executable, "-c", UNDER_A_CAP, phone, raw, bomb, endless, heavy],
+        [sys.executable, "-c", UNDER_A_CAP, phone, raw, bomb, endless],
         env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
@@ -269,7 +268,6 @@ def test_the_largest_cameras_work_and_larger_files_are_refused_under_a_cap(tmp_p
         *("16320 (9, 9, 3)", "(280, 280, 3)", "720 (9, 9, 3)", "(280, 280, 3)"),
         "The photo is larger than the limit of 250 megapixels.",
         "The file is larger than the limit of 500 MB.",
-        "The limit for WEBP files is 150 MB.",
     ]
 
 
@@ -294,3 +292,17 @@ def test_real_camera_files_have_their_upright_size(shared_data):
         photo = open_photo(folder / name)
         assert [photo.width, photo.height] == expected["upright_size"], name
         assert photo.render(photo.frame, 26, 20).shape == (20, 26, 3)
+
+
+def test_a_real_dng_that_cannot_be_developed_gives_its_preview_not_its_thumbnail(
+    shared_data, decodes
+):
+    photo = open_photo(shared_data / "camera-files/nikon_z9.dng")
+    photo.render(Box(0, 0, 500, 500), 280, 280)
+    assert decodes == [(640, 424)]
+
+
+@pytest.mark.parametrize("format", ["GIF", "BMP"])
+def test_the_older_formats_are_read(format):
+    image = scene().quantize()
+    assert difference(open_photo(save(image, format)), image) == 0
