@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from species.guide.catalogue import load_part
 from species.models import Species
+from species.search import NameIndex, Searchable
 
 
 @pytest.fixture
@@ -53,3 +56,10 @@ def test_nonsense_finds_nothing_and_a_blank_finds_all(found):
 def test_search_narrows_a_queryset(found):
     owls = Species.objects.filter(sensitive=True).search("snowy")
     assert [species.code for species in owls] == ["snoowl1"]
+
+
+@given(st.text(max_size=60))
+def test_any_text_with_a_letter_finds_the_species_of_that_name(text):
+    name = f"{text} wren"
+    index = NameIndex([Searchable(1, f"Greater {name}"), Searchable(2, name)])
+    assert index.rank(name) == [2, 1]
