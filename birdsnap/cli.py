@@ -12,6 +12,7 @@ from django.db import OperationalError
 
 from ml_core.ranges import DamagedAtlas
 from ml_core.release import DamagedRelease
+from species.buckets import bucket_failure
 
 # Any other command gets running servers and an up-to-date database.
 NEED_NO_SERVERS = {
@@ -51,9 +52,18 @@ def main() -> None:
         if "--traceback" in sys.argv:
             raise
         sys.exit(str(error))
+    except Exception as error:
+        if "--traceback" in sys.argv or not (failure := bucket_failure(error)):
+            raise
+        sys.exit(failure)
 
 
 def _run(argv: list[str]) -> None:
+    if argv[1:] in (["--version"], ["version"]):  # Django would give its own.
+        from importlib.metadata import version
+
+        print(version("birdsnap"))
+        return
     django.setup()
     command = argv[1] if len(argv) > 1 else "help"
     if command not in get_commands().keys() - NEED_NO_SERVERS or {"-h", "--help"} & set(argv):

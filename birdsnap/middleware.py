@@ -14,6 +14,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from ml_core.ranges import DamagedAtlas
 from ml_core.release import DamagedRelease
+from species.buckets import bucket_failure
 
 logger = logging.getLogger(__name__)
 
@@ -49,16 +50,17 @@ class AnswerOutages(MiddlewareMixin):
     """While a server is down, the disk full or a release damaged, tell clients to come back."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        bucket = bucket_failure(error)
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             status, wait, message = 507, 600, "This site's disk is full, so that was not saved."
-        elif isinstance(error, OperationalError | InterfaceError | redis.RedisError):
+        elif bucket or isinstance(error, OperationalError | InterfaceError | redis.RedisError):
             status, wait = 503, 5
             message = "The site cannot reach its storage. Please try again in a few seconds."
         elif isinstance(error, DamagedRelease | DamagedAtlas):
             status, wait, message = 503, 600, "Part of the guide is damaged. The log says which."
         else:
             return None
-        logger.error("A request failed: %s", str(error).partition("\n")[0])
+        logger.error("A request failed: %s", bucket or str(error).partition("\n")[0])
         headers = {"Retry-After": str(wait)}
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": message}, status=status, headers=headers)

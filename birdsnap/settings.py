@@ -135,7 +135,9 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["bucket"]}
+    },
     "root": {
         "handlers": ["stderr"],
         "level": env.choice("BIRDSNAP_LOG_LEVEL", ["warning", "info", "debug", "error"]).upper(),
@@ -146,11 +148,12 @@ LOGGING = {
         "gunicorn.http.wsgi": {"level": "ERROR"},  # It warns of every HEAD request to Django.
     },
     "filters": {
+        "bucket": {"()": "species.buckets.ShortenBucketFailures"},
         # A 503 is our own answer, from the health check or a full queue.
         "unless_deliberate": {
             "()": "django.utils.log.CallbackFilter",
             "callback": lambda record: getattr(record, "status_code", None) != 503,
-        }
+        },
     },
 }
 

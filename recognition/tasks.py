@@ -18,6 +18,7 @@ from ml_core.imaging import Photo, UnreadablePhoto
 from recognition.files import delete_strays, open_upload, store_pictures
 from recognition.identify import UNPROCESSABLE, Outcome, identify
 from recognition.models import MAX_ATTEMPTS, Identification, IdentificationQuerySet, Status, Upload
+from species.buckets import bucket_failure
 from species.locks import try_lock
 
 logger = logging.getLogger(__name__)
@@ -52,7 +53,14 @@ def answer_upload(identification_id: str, revision: int) -> None:
     with try_lock(f"identification/{identification_id}/{revision}") as alone:
         if not (alone and (row := _attempt(waiting))):
             return
-        outcome, photos = _work_out(row)
+        try:
+            outcome, photos = _work_out(row)
+        except Exception as error:
+            if not (failure := bucket_failure(error)):
+                raise
+            logger.error("%s", failure)
+            waiting.update(attempts=F("attempts") - 1)  # Not the photo's fault: it waits.
+            return
         waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
     # After the answer, so as not to delay it, and while the pixels are still decoded.
     with suppress(UnreadablePhoto, OSError):

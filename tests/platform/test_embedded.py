@@ -1,5 +1,6 @@
 import os
 import signal
+from importlib.metadata import version
 
 import psutil
 import pytest
@@ -69,6 +70,10 @@ def test_a_failed_download_is_one_line(new_site, tmp_path):
     assert done.returncode == 1
     _announcement, message = done.stderr.splitlines()
     assert message.startswith(f"Could not install Postgres and Valkey from {empty_channel}")
+
+
+def test_the_version_is_birdsnaps_own(new_site):
+    assert new_site().run("--version").stdout.strip() == version("birdsnap")
 
 
 @pytest.mark.parametrize("arguments", [["help"], ["backup", "--help"], ["no-such-command"]])

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 import redis
+from botocore.exceptions import EndpointConnectionError
 from django.db import OperationalError
 from django.http import HttpResponse
 from django.urls import path
@@ -13,6 +14,7 @@ from ml_core.release import DamagedRelease
 FAILURES = {
     "database": OperationalError,
     "redis": redis.ConnectionError,
+    "bucket": lambda address: EndpointConnectionError(endpoint_url=address),
     "release": DamagedRelease,
     "disk": partial(OSError, errno.ENOSPC),
     "bug": partial(OSError, errno.ENOENT),
@@ -56,11 +58,17 @@ def test_the_policy_allows_no_inline_code_and_no_other_host(client):
     assert "unsafe" not in policy
 
 
-@pytest.mark.parametrize("how", ["database", "redis"])
+@pytest.mark.parametrize("how", ["database", "redis", "bucket"])
 def test_an_outage_asks_the_client_to_come_back(client, how):
     response = client.get(f"/api/fail/{how}")
     assert (response.status_code, response["Retry-After"]) == (503, "5")
     assert "private" not in response.json()["detail"]
+
+
+def test_a_buckets_outage_is_logged_without_the_files_address(client, caplog):
+    client.get("/api/fail/bucket")
+    assert "S3 bucket cannot be used (EndpointConnectionError)" in caplog.text
+    assert "private" not in caplog.text
 
 
 @pytest.mark.parametrize(("how", "cause"), [("disk", "disk is full"), ("release", "damaged")])

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 import redis
+from botocore.exceptions import EndpointConnectionError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connections
@@ -60,6 +61,19 @@ def test_an_upload_deleted_meanwhile_stays_deleted(upload, scripted):
     scripted.meanwhile = lambda: sent.client.delete(sent.url)
     answer_upload(sent.id, 0)
     assert not Identification.objects.exists()
+
+
+def test_an_upload_waits_out_an_outage_of_the_bucket(upload, scripted, monkeypatch):
+    def unreachable(name):
+        raise EndpointConnectionError(endpoint_url=name)
+
+    sent = upload()
+    with monkeypatch.context() as outage:
+        outage.setattr(default_storage, "open", unreachable)
+        for _ in range(5):
+            answer_upload(sent.id, 0)
+    answer_upload(sent.id, 0)
+    assert sent.get()["status"] == "done"
 
 
 def test_a_photo_that_keeps_crashing_fails_alone(upload, scripted, client):
