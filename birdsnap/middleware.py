@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from ml_core.ranges import DamagedAtlas
@@ -64,4 +65,5 @@ class AnswerOutages(MiddlewareMixin):
         headers = {"Retry-After": str(wait)}
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": message}, status=status, headers=headers)
-        return HttpResponse(message, status=status, content_type="text/plain", headers=headers)
+        page = render_to_string("503.html", {"message": message})  # No request, so no database.
+        return HttpResponse(page, status=status, headers=headers)

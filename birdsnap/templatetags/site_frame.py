@@ -1,6 +1,9 @@
 """Tags for the frame round every page."""
 
+from contextlib import suppress
+
 from django import template
+from django.db import OperationalError
 from django.template import Context
 
 from species.models import SiteIdentity
@@ -21,8 +24,11 @@ SECTIONS = {
 
 @register.simple_tag(takes_context=True)
 def site_identity(context: Context) -> SiteIdentity:
-    """The 500 page is drawn with no request, and must not need the database."""
-    return SiteIdentity.current() if "request" in context else SiteIdentity()
+    """Error pages must not need the database. Those for 500 and 503 are drawn with no request."""
+    if "request" in context:
+        with suppress(OperationalError):
+            return SiteIdentity.current()
+    return SiteIdentity()
 
 
 @register.filter

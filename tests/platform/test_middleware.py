@@ -7,9 +7,10 @@ import redis
 from botocore.exceptions import EndpointConnectionError
 from django.db import OperationalError
 from django.http import HttpResponse
-from django.urls import path
+from django.urls import include, path
 
 from ml_core.release import DamagedRelease
+from species.models import SiteIdentity
 
 FAILURES = {
     "database": OperationalError,
@@ -29,7 +30,12 @@ def fail(request, how):
     raise FAILURES[how]("at a private address")
 
 
-urlpatterns = [path("echo", echo), path("api/fail/<how>", fail)]
+urlpatterns = [
+    path("echo", echo),
+    path("api/fail/<how>", fail),
+    path("fail/<how>", fail),
+    path("", include("birdsnap.urls")),
+]
 
 
 def handler500(request):
@@ -63,6 +69,18 @@ def test_an_outage_asks_the_client_to_come_back(client, how):
     response = client.get(f"/api/fail/{how}")
     assert (response.status_code, response["Retry-After"]) == (503, "5")
     assert "private" not in response.json()["detail"]
+
+
+def test_a_visitor_gets_the_sites_own_page_in_an_outage(client):
+    response = client.get("/fail/database")
+    assert (response.status_code, response["Retry-After"]) == (503, "5")
+    assert "<h1>Back in a moment</h1>" in response.text
+    assert "cannot reach its storage" in response.text
+
+
+def test_an_unknown_address_is_still_not_found_in_an_outage(client, monkeypatch):
+    monkeypatch.setattr(SiteIdentity, "current", partial(fail, None, "database"))
+    assert client.get("/nothing/").status_code == 404
 
 
 def test_a_buckets_outage_is_logged_without_the_files_address(client, caplog):
