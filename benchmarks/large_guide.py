@@ -63,12 +63,12 @@ def add_plates(models):
     )
 
 
-def add_photos(everyone):
-    """All share one file."""
-    first = make_photo(everyone[0])
+def add_photos(everyone, details=lambda species: {}):
+    """All share one file. ``details`` gives more fields, anew for each photo."""
+    shared = {"image": make_photo(everyone[0]).image, "width": 96, "height": 64}
     ReferencePhoto.objects.bulk_create(
         (
-            ReferencePhoto(species=species, image=first.image, digest=digest, width=96, height=64)
+            ReferencePhoto(species=species, digest=digest, **shared, **details(species))
             for species in everyone
             for digest in (random.randbytes(32).hex() for _ in range(PHOTOS // SPECIES))
         ),
