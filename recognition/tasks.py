@@ -6,7 +6,8 @@ the second changes nothing, since an answer is written only to a row that is sti
 
 import datetime
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from celery import current_app, shared_task
@@ -50,22 +51,16 @@ def enqueue_drawing(identification: Identification) -> None:
 @shared_task(time_limit=_MOST_SECONDS, **_RETRY_AFTER_A_CRASH)
 def answer_upload(identification_id: str, revision: int) -> None:
     waiting = Identification.objects.pending().filter(id=identification_id, revision=revision)
-    with try_lock(f"identification/{identification_id}/{revision}") as alone:
+    with _turn_at(identification_id, revision) as alone:
         if not (alone and (row := _attempt(waiting))):
             return
-        try:
+        with _excusing_the_bucket(waiting):
             outcome, photos = _work_out(row)
-        except Exception as error:
-            if not (failure := bucket_failure(error)):
-                raise
-            logger.error("%s", failure)
-            waiting.update(attempts=F("attempts") - 1)  # Not the photo's fault: it waits.
-            return
-        waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
-    # After the answer, so as not to delay it, and while the pixels are still decoded.
-    with suppress(UnreadablePhoto, OSError):
-        for upload, photo in photos.items():
-            store_pictures(upload, photo)
+            waiting.update(status=outcome.status, answer=outcome.answer, error=outcome.error)
+            # After the answer, so as not to delay it, and while the pixels are still decoded.
+            with suppress(UnreadablePhoto, OSError):
+                for upload, photo in photos.items():
+                    store_pictures(upload, photo)
 
 
 @shared_task(time_limit=_MOST_SECONDS)
@@ -73,13 +68,16 @@ def draw_pictures(identification_id: str) -> None:
     """For an answered upload whose pictures were never stored, or have been lost."""
     answered = Identification.objects.filter(id=identification_id, status=Status.DONE)
     undrawn = Upload.objects.filter(Q(picture="") | Q(thumbnail=""), identification__in=answered)
-    if not (undrawn and (row := _attempt(answered))) or row.crashes_workers:
+    if not (row := answered.first()):
         return
-    with suppress(UnreadablePhoto):
-        with suppress(OSError):  # A full disk is not the photo's fault.
-            for upload in undrawn:
-                store_pictures(upload, open_upload(upload))
-        answered.update(attempts=0)
+    with _turn_at(identification_id, row.revision) as alone:
+        if not (alone and undrawn and (row := _attempt(answered))) or row.crashes_workers:
+            return
+        with _excusing_the_bucket(answered), suppress(UnreadablePhoto):
+            with suppress(OSError):  # A full disk is not the photo's fault.
+                for upload in undrawn:
+                    store_pictures(upload, open_upload(upload))
+            answered.update(attempts=0)
 
 
 @shared_task
@@ -112,6 +110,22 @@ def _send(task: Any, *arguments: object) -> None:
             task.apply_async(arguments, producer=producer, retry=False)
     except BrokerError:
         logger.warning("The broker is not answering. An upload will be queued when it does.")
+
+
+def _turn_at(identification_id: str, revision: int) -> AbstractContextManager[bool]:
+    return try_lock(f"identification/{identification_id}/{revision}")
+
+
+@contextmanager
+def _excusing_the_bucket(rows: IdentificationQuerySet) -> Iterator[None]:
+    """Its outage is not the photo's fault, so the attempt is given back and the work waits."""
+    try:
+        yield
+    except Exception as error:
+        if not (failure := bucket_failure(error)):
+            raise
+        logger.error("%s", failure)
+        rows.filter(attempts__gt=0).update(attempts=F("attempts") - 1)
 
 
 def _attempt(rows: IdentificationQuerySet) -> Identification | None:

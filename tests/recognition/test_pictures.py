@@ -1,13 +1,16 @@
 """The pictures that pages show of an upload, which only workers draw."""
 
 import errno
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import pytest
+from botocore.exceptions import EndpointConnectionError
 from django.core.files.storage import default_storage
+from django.db import connections
 from PIL import Image
 
-from recognition import files, waiting
+from recognition import files, tasks, waiting
 from recognition.models import Upload
 from recognition.tasks import answer_upload, draw_pictures
 from tests.factories import picture_bytes
@@ -68,13 +71,37 @@ def test_a_picture_that_keeps_crashing_is_given_up(undrawn, status_of, monkeypat
     assert (status_of(undrawn), undrawn.get()["status"]) == (404, "done")
 
 
-def test_a_full_disk_only_delays_the_picture(upload, status_of, monkeypatch):
+@pytest.mark.parametrize(
+    "fault",
+    [OSError(errno.ENOSPC, "Disk full"), EndpointConnectionError(endpoint_url="bucket")],
+    ids=["full disk", "lost bucket"],
+)
+def test_a_fault_of_the_storage_only_delays_the_picture(upload, status_of, monkeypatch, fault):
     sent = upload()
     with monkeypatch.context() as patch:
-        patch.setattr(default_storage, "save", failing_with(OSError(errno.ENOSPC, "Disk full")))
+        patch.setattr(default_storage, "save", failing_with(fault))
         answer_upload(sent.id, 0)
         for _ in range(5):
             draw_pictures(sent.id)
     assert (status_of(sent), sent.get()["status"]) == (503, "done")
     draw_pictures(sent.id)
     assert status_of(sent) == 200
+
+
+def test_other_workers_leave_a_picture_that_is_being_drawn(transactional_db, upload, monkeypatch):
+    sent, drawn = upload(), []
+
+    def another_worker():
+        draw_pictures(sent.id)
+        connections.close_all()
+
+    def draw(*arguments):
+        drawn.append(arguments)
+        if len(drawn) == 1:
+            with ThreadPoolExecutor() as pool:
+                pool.submit(another_worker).result()
+        files.store_pictures(*arguments)
+
+    monkeypatch.setattr(tasks, "store_pictures", draw)
+    answer_upload(sent.id, 0)
+    assert len(drawn) == 1
