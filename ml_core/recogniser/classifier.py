@@ -32,16 +32,17 @@ def with_squares(scores: Floats) -> Floats:
     return np.concatenate([scores, np.maximum(scores - UNRELATED, 0) ** 2], axis=-1)
 
 
-def assurance(probabilities: Floats, photo_counts: Ints) -> Floats:
+def assurance(probabilities: Floats, photo_counts: Ints, group: list[int] | None = None) -> Floats:
     """The first answer's probability, were thin species and unlearned birds twice as common.
 
-    A verdict rests on this, so that it holds for a birder who meets such birds often.
+    A verdict rests on this, so that it holds for a birder who meets such birds often. Given a
+    group of species, it is that group's.
     """
-    first = probabilities.argmax(axis=-1, keepdims=True)
-    is_rival = np.arange(probabilities.shape[-1]) != first
-    thin_rivals = (probabilities * (is_rival & (photo_counts < FEW_PHOTOS))).sum(axis=-1)
+    species = np.arange(probabilities.shape[-1])
+    named = np.isin(species, group) if group else species == probabilities.argmax(-1, keepdims=True)
+    thin_rivals = (probabilities * (~named & (photo_counts < FEW_PHOTOS))).sum(axis=-1)
     unlearned = 1 - probabilities.sum(axis=-1)
-    assured: Floats = probabilities.max(axis=-1) / (1 + thin_rivals + unlearned)
+    assured: Floats = (probabilities * named).sum(axis=-1) / (1 + thin_rivals + unlearned)
     return assured
 
 

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
+import numpy as np
+
 from ml_core.arrays import Floats
 from ml_core.recogniser.answer import Group
+from ml_core.recogniser.classifier import assurance
 from ml_core.release import ReleaseSpecies
 
 Rank = Literal["pair", "genus", "family"]
@@ -13,6 +16,7 @@ Rank = Literal["pair", "genus", "family"]
 
 class Groups:
     def __init__(self, species: Sequence[ReleaseSpecies], pairs: Mapping[str, list[str]]) -> None:
+        self._photo_counts = np.array([one.training_photos for one in species])
         numbers = {one.code: number for number, one in enumerate(species)}
         self._members: dict[tuple[Rank, str], list[int]] = defaultdict(list)
         for name, codes in pairs.items():
@@ -30,9 +34,9 @@ class Groups:
     def smallest_sure(self, probabilities: Floats, threshold: float) -> Group | None:
         """The smallest group round the likeliest species that would pass for a confident answer."""
         for rank, name in self._of_species[int(probabilities.argmax())]:
-            total = float(probabilities[self._members[rank, name]].sum())
-            if total >= threshold:
-                return Group(rank, name, total)
+            members = self._members[rank, name]
+            if assurance(probabilities, self._photo_counts, members) >= threshold:
+                return Group(rank, name, float(probabilities[members].sum()))
         return None
 
     def members(self, group: Group) -> list[int]:

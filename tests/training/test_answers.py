@@ -130,3 +130,11 @@ def test_where_an_unlearned_relative_lives_instead_it_says_so_and_is_unsure(reco
     assert at_home.verdict == "confident"
     assert away.verdict == "unsure"
     assert "Western Warbling Vireo" in [one.common_name for one in away.thin_relatives]
+
+
+def test_a_group_is_not_named_when_the_doubt_is_of_an_unlearned_bird(recogniser):
+    groups, codes = recogniser.namer.groups, [one.code for one in recogniser.release.species]
+    cardinal, pyrrhuloxia = np.eye(len(codes))[[codes.index("norcar"), codes.index("pyrrhu")]]
+
+    assert groups.smallest_sure(0.87 * cardinal, 0.85) is None
+    assert groups.smallest_sure(0.8 * cardinal + 0.15 * pyrrhuloxia, 0.85).rank == "pair"
