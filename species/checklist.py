@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from species.names import site_names
 from species.taxonomy import Taxon, taxonomy
 
+_MAY_HEAD = re.compile(r"species|name|code", re.IGNORECASE)
+_HEADING = re.compile(r"\W*(species|(\w+[ _])?(name|code))\W*", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Checklist:
@@ -27,12 +30,8 @@ def read_checklist(text: str) -> Checklist:
         found += [world.species.get(here.resolve(cell) or "") for cell in cells if not any(found)]
         if taxon := next(filter(None, found), None):
             taxa[taxon.code] = taxon
-        elif not taxa and _is_header(line):
+        elif not taxa and any(map(_HEADING.fullmatch, cells)):
             unknown.clear()  # Whatever came above it was a title.
-        elif re.search(r"\w", line):
+        elif re.search(r"\w", line) and (taxa or unknown or not _MAY_HEAD.search(line)):
             unknown.append(line.strip())
     return Checklist(list(taxa.values()), unknown)
-
-
-def _is_header(line: str) -> bool:
-    return bool(re.search(r"species|name|code", line, re.IGNORECASE))

@@ -2,6 +2,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
+from species.checklist import read_checklist
 from species.membership import merge_species, remove_species
 from species.models import Species, SpeciesSet
 from species.names import site_names
@@ -86,3 +87,8 @@ def test_a_list_that_would_lose_something_changes_nothing(names, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("add_species", *names, only=True)
     assert list(Species.objects.all()) == [kept]
+
+
+def test_a_list_s_unknown_lines_are_not_taken_for_a_title_and_header():
+    unknown = read_checklist("Robbin\nEmpidonax species\nBlue Jay").unknown
+    assert unknown == ["Robbin", "Empidonax species"]
