@@ -48,6 +48,11 @@ services:
   scheduler:
     <<: *birdsnap
     command: up --only scheduler
+    healthcheck:
+      <<: *patient
+      test: >-
+        python -c "import os, redis;
+        assert redis.from_url(os.environ['REDIS_URL']).exists('birdsnap:scheduler-running')"
 
   postgres:
     image: postgres:18

@@ -30,6 +30,11 @@ def record_heartbeat(state: str) -> None:
     _broker().set(_HEARTBEAT_KEYS[state], 1, ex=4 * HEARTBEAT_SECONDS)
 
 
+def record_scheduler() -> None:
+    """For the health check in docker-compose.yml."""
+    _broker().set("birdsnap:scheduler-running", 1, ex=60)
+
+
 def forget_heartbeats() -> None:
     _broker().delete(*_HEARTBEAT_KEYS.values())
 
