@@ -16,6 +16,7 @@ import statistics
 import tempfile
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -166,6 +167,13 @@ async def pages_a_second(address, paths, seconds):
     return sum(await asyncio.gather(*(client() for _ in range(CLIENTS)))) / seconds
 
 
+def upload_every_second(site, seconds):
+    photo = site.plate("norcar")
+    for _ in range(int(seconds)):
+        site.upload(photo)
+        time.sleep(1)
+
+
 def main():
     parser = parser_with_size(__doc__)
     parser.add_argument("--requests", type=int, default=60, help="To each address.")
@@ -184,10 +192,17 @@ def main():
             print(f"| `{pattern}` | {median:.0f} | {slow:.0f} | {max(taken):.0f} |", flush=True)
 
         paths = [urlsplit(one["page_url"]).path for one in species]
-        site.shell("SiteIdentity.current().save()")  # Any write empties the cache.
-        for run in ("starting with an empty cache", "a second run"):
-            rate = asyncio.run(pages_a_second(site.url, paths, options.seconds))
-            print(f"Species pages a second, all {len(paths)} at random, {run}: {rate:.0f}")
+        site.shell("SiteIdentity.current().save()")  # Any edit empties the cache.
+
+        def rate():
+            return round(asyncio.run(pages_a_second(site.url, paths, options.seconds)))
+
+        print(f"Species pages a second, all {len(paths)} at random")
+        print("Four runs, starting with an empty cache:", *(rate() for _ in range(4)))
+        with ThreadPoolExecutor(1) as thread:
+            uploads = thread.submit(upload_every_second, site, options.seconds)
+            print("A fifth, with an upload every second:", rate())
+            uploads.result()
 
 
 if __name__ == "__main__":

@@ -17,6 +17,18 @@ class GuidePart(models.Model):
         return self.name
 
 
+class GuideChange(models.Model):
+    """One of the latest transactions that changed the guide. Only a trigger writes it."""
+
+    id = models.UUIDField(primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
 class Job(models.Model):
     """Something long that a curator asked for. This row is the record; Celery only carries it."""
 

@@ -91,6 +91,8 @@ def activate(identifier: str) -> None:
     earlier = _files_in(POINTERS)
     number = int(max(earlier).partition("-")[0]) + 1 if earlier else 1
     storages["default"].save(f"{POINTERS}/{number:09}-{identifier}", ContentFile(b""))
+    # Kept pages follow the database, which would otherwise see no change.
+    models.Release.objects.filter(identifier=identifier).update(identifier=identifier)
     # The one before stays, for a reader that is listing them at this moment.
     for pointer in sorted(earlier)[:-1]:
         storages["default"].delete(f"{POINTERS}/{pointer}")

@@ -1,4 +1,4 @@
-"""Keeps finished pages for up to a minute, while the database does not change."""
+"""Keeps finished pages while the guide does not change."""
 
 import hashlib
 from collections.abc import Callable
@@ -11,27 +11,27 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from birdsnap.guide.changes import guide_version
 from birdsnap.pages.place import PLACE_COOKIE
 
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
+_MOST_SECONDS = 600  # So that a page drawn while a file was unreadable does not last.
 
-def until_anything_changes(most_kept: int) -> Callable[[View[P]], View[P]]:
-    """For a page that depends only on the database, its address, the chosen place and the day.
 
-    Postgres's snapshot differs after any commit that wrote, from any process, so nothing has to
-    remember to clear this cache.
-    """
+def until_the_guide_changes(most_kept: int) -> Callable[[View[P]], View[P]]:
+    """For a page that depends only on the guide, its address, the chosen place and the day."""
 
     def decorate(view: View[P]) -> View[P]:
-        pages = LocMemCache(view.__name__, {"TIMEOUT": 60, "OPTIONS": {"MAX_ENTRIES": most_kept}})
+        options = {"TIMEOUT": _MOST_SECONDS, "OPTIONS": {"MAX_ENTRIES": most_kept}}
+        pages = LocMemCache(view.__name__, options)
 
         @wraps(view)
         def cached_view(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-            if settings.DEBUG or connection.in_atomic_block:  # A snapshot misses its own writes.
+            if settings.DEBUG or connection.in_atomic_block:  # A transaction has one version.
                 return view(request, *args, **kwargs)
-            key, version = _key_of(request), _version_now()
+            key, version = _key_of(request), (guide_version(), timezone.localdate())
             kept_version, response = pages.get(key, (None, None))
             if kept_version != version:
                 response = view(request, *args, **kwargs)
@@ -46,9 +46,3 @@ def until_anything_changes(most_kept: int) -> Callable[[View[P]], View[P]]:
 def _key_of(request: HttpRequest) -> str:
     asked = request.get_full_path(), request.COOKIES.get(PLACE_COOKIE)
     return hashlib.sha256(repr(asked).encode()).hexdigest()
-
-
-def _version_now() -> object:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT current_database(), pg_current_snapshot()::text")
-        return cursor.fetchone(), timezone.localdate()

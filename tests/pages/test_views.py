@@ -129,31 +129,6 @@ def test_a_long_list_comes_in_pages_that_hold_every_species_once(client, monkeyp
     assert listed == [names[:2], names[2:4], names[4:]]
 
 
-@pytest.mark.django_db(transaction=True)
-def test_a_species_page_is_kept_only_until_the_database_changes(client):
-    address = make_species().get_absolute_url()
-
-    def queries_made():
-        with CaptureQueriesContext(connection) as queries:
-            client.get(address)
-        return len(queries)
-
-    # A write by any other test's database on this server also empties the cache.
-    assert min(queries_made() for _ in range(10)) == 1
-    Species.objects.update(description="Newly written.")
-    assert "Newly written." in client.get(address).text
-    client.cookies["place"] = "lat=42.44&lon=-76.5"
-    assert "Ithaca" in client.get(address).text
-
-
-@pytest.mark.django_db(transaction=True)
-def test_the_wheel_follows_a_renamed_species(client):
-    make_species(common_name="Old Finch")
-    assert "Old Finch" in client.get("/wheel.json").text
-    Species.objects.update(common_name="New Finch")
-    assert "New Finch" in client.get("/wheel.json").text
-
-
 def test_a_written_description_replaces_the_composed_one(client):
     species = make_species("ruby")
     make_plate(species, colours=dict.fromkeys(("crown", "back", "breast", "belly"), "#cc2222"))

@@ -64,6 +64,19 @@ def test_a_restore_undoes_every_later_change(backup):
     assert backup.stat().st_mode & 0o077 == 0
 
 
+def test_a_backup_from_before_a_migration_is_brought_up_to_date(backup, client):
+    older = backup.with_name("older.zip")
+    call_command("migrate", "birdsnap", "0001", verbosity=0)
+    make_species("older", common_name="Old Finch")
+    call_command("backup", older)
+    call_command("migrate", verbosity=0)
+
+    call_command("restore", older, "--replace")
+    assert "Old Finch" in client.get("/wheel.json").text
+    Species.objects.filter(code="older").update(common_name="New Finch")
+    assert "New Finch" in client.get("/wheel.json").text
+
+
 def test_a_refused_restore_changes_nothing(backup):
     before, sound = held(), backup.read_bytes()
 

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from birdsnap.pages.caching import until_anything_changes
+from birdsnap.pages.caching import until_the_guide_changes
 from birdsnap.pages.listing import EVERY_SPECIES, HERE, ORDERS, Listing, list_species
 from birdsnap.pages.place import HereAndNow, here_and_now
 from birdsnap.pages.rows import MOVEMENTS, bird_list
@@ -74,7 +74,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@until_anything_changes(most_kept=12)  # A large guide's is over a megabyte.
+@until_the_guide_changes(most_kept=12)  # A large guide's is over a megabyte.
 def wheel(request: HttpRequest) -> HttpResponse:
     choices = Choices.of(request)
     data = wheel_data(choices.listing(), choices.order, choices.here.query)

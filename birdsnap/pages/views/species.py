@@ -3,7 +3,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from birdsnap.pages.caching import until_anything_changes
+from birdsnap.pages.caching import until_the_guide_changes
 from birdsnap.pages.place import here_and_now
 from birdsnap.pages.portrait import portrait_of
 from species.models import Species
@@ -16,7 +16,7 @@ def species_at(slug: str) -> Species:
 
 
 @require_safe
-@until_anything_changes(most_kept=600)
+@until_the_guide_changes(most_kept=600)
 def species_page(request: HttpRequest, slug: str) -> HttpResponse:
     species = species_at(slug)
     if species.slug != slug:
