@@ -4,7 +4,7 @@ from ml_core.ranges import WEEKS
 from ml_core.ranges.projection import SHEET
 
 
-class PlaceQuery(forms.Form):
+class MapQuery(forms.Form):
     """What a page's address may say about the place and time that its maps show."""
 
     lat = forms.FloatField(min_value=-90, max_value=90)

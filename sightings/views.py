@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from ml_core.ranges import WEEKS
 from ml_core.ranges.projection import unproject
 from sightings.charts import year_chart
-from sightings.forms import PlaceQuery, SheetPoint
+from sightings.forms import MapQuery, SheetPoint
 from sightings.maps import animation, current_map
 from species.models import Species
 
@@ -31,7 +31,7 @@ def week(request: HttpRequest, code: str, version: str, theme: str, number: int)
 @require_safe
 def year(request: HttpRequest, code: str) -> HttpResponse:
     species = get_object_or_404(Species, code=code)
-    query = PlaceQuery(request.GET)
+    query = MapQuery(request.GET)
     if not query.is_valid():
         return JsonResponse(query.errors, status=400)
     asked = query.cleaned_data

@@ -11,7 +11,7 @@ from django.utils.html import format_html_join
 from ml_core.ranges import week_of
 from ml_core.ranges.projection import WHOLE_SHEET, project
 from sightings import charts
-from sightings.forms import PlaceQuery
+from sightings.forms import MapQuery
 from sightings.maps import maps_of
 from sightings.maps.animation import DARKEST, PIXELS, RAMPS, least_fraction
 from sightings.weeks import WEEK_NAMES
@@ -116,7 +116,7 @@ def _query(context: template.Context) -> QueryDict:
 
 def _valid(values: QueryDict | dict[str, Any]) -> dict[str, Any]:
     """Those of the values that make sense. It is for the page to complain of the others."""
-    query = PlaceQuery(values)
+    query = MapQuery(values)
     query.is_valid()
     return query.cleaned_data
 
