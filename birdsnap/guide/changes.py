@@ -6,11 +6,20 @@ function is in the migration that makes ``GuideChange``.
 
 from typing import Any
 
-from django.apps import apps as installed_apps
-from django.apps.registry import Apps
+from django.apps import apps
 from django.db import connection
 
 CONTENT_APPS = ("species", "sightings", "fieldmarks")
+# Mere browsing writes these. No kept page shows marks, and a map follows from watched tables.
+_UNWATCHED = ("fieldmarks.Comparison", "fieldmarks.FieldMark", "sightings.RangeMap")
+
+_LACKING_A_TRIGGER = """
+    SELECT name FROM unnest(%s) AS name
+    WHERE to_regclass(name) IS NOT NULL AND to_regproc('note_guide_change') IS NOT NULL
+    AND NOT EXISTS (
+        SELECT FROM pg_trigger WHERE tgrelid = to_regclass(name) AND tgname = 'note_guide_change'
+    )
+"""
 
 
 def guide_version() -> object:
@@ -19,14 +28,20 @@ def guide_version() -> object:
         return cursor.fetchall()
 
 
-def watch_content(apps: Apps = installed_apps, **_: Any) -> None:
-    """Run after migrating, so that a new table is watched too."""
-    models = [model._meta for model in apps.get_models(include_auto_created=True)]
-    if not any(model.label == "birdsnap.GuideChange" for model in models):
-        return
+def watched_tables() -> list[str]:
+    return [
+        model._meta.db_table
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.app_label in CONTENT_APPS and model._meta.label not in _UNWATCHED
+    ]
+
+
+def watch_content(**_: Any) -> None:
+    """Add the triggers that are missing, as on a new table or after an interrupted upgrade."""
     with connection.cursor() as cursor:
-        for table in {model.db_table for model in models if model.app_label in CONTENT_APPS}:
+        cursor.execute(_LACKING_A_TRIGGER, [watched_tables()])
+        for (table,) in cursor.fetchall():
             cursor.execute(
-                "CREATE OR REPLACE TRIGGER note_guide_change AFTER INSERT OR UPDATE OR DELETE"
+                "CREATE TRIGGER note_guide_change AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE"
                 f" ON {connection.ops.quote_name(table)} EXECUTE FUNCTION note_guide_change()"
             )

@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from birdsnap.guide.changes import watch_content
 from birdsnap.guide.starter import load_starter
 from species.locks import lock
 
@@ -17,5 +18,6 @@ def prepare_database() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             print("Preparing the database.", file=sys.stderr)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        watch_content()
         load_starter()
     connection.close()  # `up` has no more use for it.

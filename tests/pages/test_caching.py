@@ -8,9 +8,12 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from birdsnap.guide.changes import CONTENT_APPS, guide_version
+from birdsnap.guide.changes import guide_version, watched_tables
+from birdsnap.launcher.database import prepare_database
 from birdsnap.models import GuideChange
+from fieldmarks.models import Comparison
 from recognition.models import Identification
+from sightings.models import RangeMap
 from species import releases
 from species.models import Species, SpeciesSet
 from tests.factories import make_species
@@ -95,6 +98,27 @@ def test_a_change_after_one_that_was_rolled_back_is_noted():
 def test_kept_pages_read_only_watched_tables(starter_db, transactional_db, client, address):
     client.cookies["place"] = "lat=42.44&lon=-76.5"
     _version, *queries = queries_of(client, address)
-    apps_read = set(re.findall(r'(?:FROM|JOIN) "([a-z]+)_', " ".join(queries)))
-    assert "species" in apps_read
-    assert apps_read <= set(CONTENT_APPS)
+    tables = set(re.findall(r'(?:FROM|JOIN) "(\w+)"', " ".join(queries)))
+    assert "species_species" in tables
+    assert tables - {"sightings_rangemap"} <= set(watched_tables())
+
+
+def test_browsing_that_draws_a_map_or_asks_for_marks_changes_no_version(
+    starter_db, transactional_db, client, monkeypatch
+):
+    monkeypatch.setattr("fieldmarks.comparing.needs_computing", lambda *_: True)
+    RangeMap.objects.all().delete()
+    before, pairs = guide_version(), Comparison.objects.count()
+    client.get("/species/kentucky-warbler/")
+    client.get("/api/v1/species/kenwar/vs/blujay/")
+    assert (RangeMap.objects.count(), Comparison.objects.count()) == (1, pairs + 1)
+    assert guide_version() == before
+
+
+def test_a_start_adds_the_triggers_that_an_interrupted_upgrade_left_out(monkeypatch):
+    monkeypatch.setattr("birdsnap.launcher.database.load_starter", list)
+    connection.cursor().execute("DROP TRIGGER note_guide_change ON species_species")
+    prepare_database()
+    before = guide_version()
+    make_species()
+    assert guide_version() != before
