@@ -1,5 +1,7 @@
 """The `birdsnap` program: Django's commands, with the servers that each needs started for it."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -64,7 +66,7 @@ def _run(argv: list[str]) -> None:
 
         print(version("birdsnap"))
         return
-    django.setup()
+    _set_up_django()
     command = argv[1] if len(argv) > 1 else "help"
     if command not in get_commands().keys() - NEED_NO_SERVERS or {"-h", "--help"} & set(argv):
         warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
@@ -78,3 +80,12 @@ def _run(argv: list[str]) -> None:
         if command not in TAKE_THE_DATABASE_AS_IT_IS:
             prepare_database()
         execute_from_command_line(argv)
+
+
+def _set_up_django() -> None:
+    """Collecting garbage among modules, as they load and at exit, is a seventh of a short run."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
