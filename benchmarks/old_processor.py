@@ -3,7 +3,7 @@
 Run: uv run python -m benchmarks.old_processor PHOTO...
 
 Valgrind plays the old processor, so ONNX Runtime picks the kernels in which 8-bit products can
-saturate. A photo then takes about half a minute.
+saturate. A photo then takes minutes.
 """
 
 import json
@@ -13,6 +13,7 @@ import sys
 from tests.plumbing.site import PROGRAM
 
 EMULATOR = ["valgrind", "--quiet", "--tool=none"]
+NO_BIRD = {"code": None, "probability": 0}
 FEATURES = (
     "from numpy._core._multiarray_umath import __cpu_features__ as has;"
     "print(*(name for name in ('AVX2', 'AVX512F', 'AVX512VNNI') if has[name]))"
@@ -26,7 +27,7 @@ def output(*command):
 def first_answers(*prefix):
     print("Processor:", output(*prefix, sys.executable, "-c", FEATURES), end="")
     lines = output(*prefix, *PROGRAM, "identify", "--json", *sys.argv[1:]).splitlines()
-    return [json.loads(line)["results"][0] for line in lines]
+    return [next(iter(json.loads(line)["results"]), NO_BIRD) for line in lines]
 
 
 def main():
