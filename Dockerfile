@@ -1,4 +1,4 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 RUN pip install --no-cache-dir uv
 ENV UV_PROJECT_ENVIRONMENT=/opt/birdsnap UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /source
@@ -8,7 +8,7 @@ RUN uv sync --locked --no-dev --extra s3 --no-install-project
 COPY . .
 RUN uv sync --locked --no-dev --extra s3 --no-editable
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --uid 1000 --create-home birdsnap \
     && install -d -o birdsnap -g birdsnap /data /cache
 COPY --from=build /opt/birdsnap /opt/birdsnap

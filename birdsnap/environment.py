@@ -65,7 +65,7 @@ def time_zone(variable: str) -> str:
     value = text(variable, "UTC")
     try:
         return ZoneInfo(value).key
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise ImproperlyConfigured(
             f"{variable} must be a name such as America/New_York, not {value!r}."
         ) from None

@@ -1,11 +1,9 @@
-"""What every response gets: a security policy, compression, and a plain answer in an outage."""
+"""What every response gets: compression, and a plain answer in an outage."""
 
 import errno
 import logging
-from collections.abc import Callable
 
 import redis
-from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
@@ -18,19 +16,6 @@ from ml_core.release import DamagedRelease
 from species.buckets import bucket_failure
 
 logger = logging.getLogger(__name__)
-
-View = Callable[[HttpRequest], HttpResponseBase]
-
-
-def content_security_policy(get_response: View) -> View:
-    """Add the site's policy, unless the view has set its own."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
-        return response
-
-    return middleware
 
 
 class CompressText(GZipMiddleware):

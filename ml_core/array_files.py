@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
-
-T = TypeVar("T")
 
 HALVED_FROM = 20_000
 """Arrays of this many floats or more are stored in half precision."""
@@ -27,7 +25,7 @@ def save_arrays(path: Path, value: Any) -> None:
     partial.replace(path)
 
 
-def load_arrays(path: Path, kind: type[T]) -> T:
+def load_arrays[T](path: Path, kind: type[T]) -> T:
     with np.load(path) as arrays:
         return _rebuild(kind, arrays, "")
 
@@ -41,7 +39,7 @@ def _flatten(value: Any, prefix: str) -> Iterator[tuple[str, np.ndarray[Any, Any
             yield prefix + field.name, np.asarray(member)
 
 
-def _rebuild(kind: type[T], arrays: Mapping[str, Any], prefix: str) -> T:
+def _rebuild[T](kind: type[T], arrays: Mapping[str, Any], prefix: str) -> T:
     members = {}
     for name, hint in get_type_hints(kind).items():
         if isinstance(hint, type) and is_dataclass(hint):

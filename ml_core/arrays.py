@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
-Pixels = NDArray[np.uint8]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
+type Pixels = NDArray[np.uint8]
 """An upright sRGB picture: (height, width, 3)."""
 
-Table = TypeVar("Table")
 
-
-def joined(tables: Sequence[Table]) -> Table:
+def joined[Table](tables: Sequence[Table]) -> Table:
     """The rows of arrays, or of dataclasses of arrays, one after another."""
     first: Any = tables[0]
     if not is_dataclass(first):

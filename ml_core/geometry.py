@@ -21,7 +21,7 @@ PARTS = (
 )
 PART_INDEX = {name: index for index, name in enumerate(PARTS)}
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Box(NamedTuple):
@@ -31,7 +31,7 @@ class Box(NamedTuple):
     height: float
 
     @classmethod
-    def from_corners(cls, left: float, top: float, right: float, bottom: float) -> "Box":
+    def from_corners(cls, left: float, top: float, right: float, bottom: float) -> Box:
         return cls(float(left), float(top), float(right - left), float(bottom - top))
 
     @property
@@ -57,13 +57,13 @@ class Box(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.x <= point[0] <= self.right and self.y <= point[1] <= self.bottom
 
-    def grown(self, margin: float) -> "Box":
+    def grown(self, margin: float) -> Box:
         """The box with ``margin`` pixels added on every side."""
         return Box.from_corners(
             self.x - margin, self.y - margin, self.right + margin, self.bottom + margin
         )
 
-    def clipped(self, frame: "Box") -> "Box":
+    def clipped(self, frame: Box) -> Box:
         """The part of the box inside ``frame``; it has no area when they do not meet."""
         left = min(max(self.x, frame.x), frame.right)
         top = min(max(self.y, frame.y), frame.bottom)
@@ -71,7 +71,7 @@ class Box(NamedTuple):
         bottom = max(min(self.bottom, frame.bottom), top)
         return Box.from_corners(left, top, right, bottom)
 
-    def overlap(self, other: "Box") -> float:
+    def overlap(self, other: Box) -> float:
         """Intersection over union."""
         shared = self.clipped(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ml_core.array_files import load_arrays
 from ml_core.arrays import Floats
@@ -14,8 +14,6 @@ from ml_core.backbone import BASE, SMALL
 from ml_core.ranges import DamagedAtlas, RangeAtlas
 from ml_core.recogniser.classifier import Classifier, Format1Classifier
 from ml_core.recogniser.training_set import TrainingSet
-
-T = TypeVar("T")
 
 FORMAT = 2
 PIPELINE = 1
@@ -126,7 +124,7 @@ class Release:
         codes = [one.code for one in self.learned_species]
         return codes, self.load(SIMILARITY, Similarity).distances
 
-    def load(self, name: str, kind: type[T]) -> T:
+    def load[T](self, name: str, kind: type[T]) -> T:
         return load_arrays(self.checked(name), kind)
 
     def checked(self, name: str) -> Path:

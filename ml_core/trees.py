@@ -46,11 +46,11 @@ class Tree(NamedTuple):
             shared = np.concatenate([before, tips[[leaf]], np.minimum.accumulate(forks[leaf:])])
             yield (tips[leaf] + tips - 2 * shared)[columns]
 
-    def pruned(self, codes: Collection[str]) -> "Tree":
+    def pruned(self, codes: Collection[str]) -> Tree:
         kept = [code if code in codes else None for code in self.codes]
         return tidy_tree(self.parents, self.lengths, kept)
 
-    def grafted(self, relatives: Mapping[str, Collection[str]]) -> "Tree":
+    def grafted(self, relatives: Mapping[str, Collection[str]]) -> Tree:
         """With each new species on a fork halfway down the branch that leads to its relatives."""
         parents, lengths, codes = list(self.parents), list(self.lengths), list(self.codes)
         node_of = {code: node for node, code in enumerate(codes)}

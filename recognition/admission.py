@@ -75,6 +75,6 @@ def _count_request(request: HttpRequest) -> int | None:
     key = f"uploads:{minute}:{digest(str(BaseThrottle().get_ident(Request(request))))}"
     try:
         count = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
-    except (RedisError, ValueError):  # Without Redis, the limit on the queue still holds.
+    except RedisError, ValueError:  # Without Redis, the limit on the queue still holds.
         return None
     return 60 - second if count > settings.UPLOADS_PER_MINUTE else None

@@ -43,7 +43,7 @@ class HeaderReader:
             try:
                 _send(source, self._process.stdin)
                 reply: Headers | UnreadablePhoto = pickle.load(self._process.stdout)
-            except (EOFError, BrokenPipeError):
+            except EOFError, BrokenPipeError:
                 self._process.wait()
                 reply = UnreadablePhoto(UNPROCESSABLE)
         if isinstance(reply, UnreadablePhoto):

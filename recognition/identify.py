@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 UNPROCESSABLE = "This photo could not be processed. Try it again as a JPEG."
 
@@ -44,7 +44,7 @@ class Outcome:
         return "failed" if self.error else "done" if self.answer else "pending"
 
 
-def identify(recogniser: "Recogniser", photos: Sequence[Photo], question: Question) -> Outcome:
+def identify(recogniser: Recogniser, photos: Sequence[Photo], question: Question) -> Outcome:
     """Name the one bird that the photos show. Clicks and boxes are in the first photo."""
     if misses := clicks_outside(question.clicks, photos[0].width, photos[0].height):
         return Outcome(error=" ".join(misses.values()))

@@ -26,7 +26,7 @@ _header_reader = HeaderReader()
 
 @dataclass(frozen=True)
 class ReceivedPhoto:
-    file: "UploadedFile[bytes]"
+    file: UploadedFile[bytes]
     headers: Headers
 
 
@@ -111,7 +111,7 @@ class UploadSerializer(QuestionSerializer):
             raise ValidationError({"photo": [_NO_PHOTO]})
         return super().to_internal_value(data)
 
-    def validate_photo(self, files: "list[UploadedFile[bytes]]") -> list[ReceivedPhoto]:
+    def validate_photo(self, files: list[UploadedFile[bytes]]) -> list[ReceivedPhoto]:
         received = []
         for number, file in enumerate(files, 1):
             on_disk = isinstance(file, TemporaryUploadedFile) and file.temporary_file_path()

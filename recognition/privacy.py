@@ -1,14 +1,12 @@
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from django.http.response import HttpResponseBase
 
-Arguments = ParamSpec("Arguments")
-AnyResponse = TypeVar("AnyResponse", bound=HttpResponseBase)
 
-
-def private(view: Callable[Arguments, AnyResponse]) -> Callable[Arguments, AnyResponse]:
+def private[**Arguments, AnyResponse: HttpResponseBase](
+    view: Callable[Arguments, AnyResponse],
+) -> Callable[Arguments, AnyResponse]:
     """Keep a view's responses out of search engines and shared caches."""
 
     @wraps(view)

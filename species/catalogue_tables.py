@@ -10,7 +10,7 @@ from species.records import SpeciesRecord, write_records
 from species.sensitive import sensitive_by_default
 from species.taxonomy import CUB_CLASSES_FILE, TAXONOMY_FILE
 
-Row = dict[str, str]
+type Row = dict[str, str]
 
 
 def write_species(species_list: Path, folder: Path) -> int:

@@ -50,7 +50,7 @@ def open_release(identifier: str) -> Release:
     return _opened(_local_folder(identifier))
 
 
-def active_recogniser(threads: int | None = None) -> "Recogniser":
+def active_recogniser(threads: int | None = None) -> Recogniser:
     with _loading:
         return _recogniser(active_release(), threads)
 
@@ -201,7 +201,7 @@ def _opened(folder: Path, starter: bool = False) -> Release:
 
 
 @lru_cache(maxsize=2)
-def _recogniser(release: Release, threads: int | None) -> "Recogniser":
+def _recogniser(release: Release, threads: int | None) -> Recogniser:
     from threadpoolctl import threadpool_limits
 
     from ml_core.recogniser.recogniser import Recogniser
@@ -212,7 +212,7 @@ def _recogniser(release: Release, threads: int | None) -> "Recogniser":
 
 
 @lru_cache(maxsize=1)
-def networks(threads: int | None) -> "Networks":
+def networks(threads: int | None) -> Networks:
     """This process's copy of the backbones, which every release shares."""
     from ml_core.recogniser.reader import Networks
 

@@ -10,7 +10,7 @@ from species.spelling import name_key, words
 LONGEST_QUERY = 100
 _SHORTEST_TYPO = 4
 
-Spellings = list[str]
+type Spellings = list[str]
 """The ways to read one typed word, the likeliest first."""
 
 

@@ -29,7 +29,7 @@ def reference_photo(request: HttpRequest, digest: str, size: int) -> HttpRespons
         raise Http404
     try:
         response = HttpResponse(resized(photo, size), content_type="image/jpeg")
-    except (UnreadablePhoto, FileNotFoundError):
+    except UnreadablePhoto, FileNotFoundError:
         raise Http404("The photo's file is missing or damaged.") from None
     patch_cache_control(response, max_age=_DAY, **{"public" if public else "private": True})
     return response
@@ -64,7 +64,7 @@ def logo(request: HttpRequest) -> HttpResponse:
     try:
         with SiteIdentity.current().logo.open() as stored:
             return HttpResponse(stored.read(), content_type="image/png")
-    except (ValueError, FileNotFoundError):
+    except ValueError, FileNotFoundError:
         raise Http404("The site has no logo.") from None
 
 

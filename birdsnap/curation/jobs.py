@@ -38,7 +38,7 @@ class _Stopped(BaseException):
 
 
 def start(
-    kind: str, user: Any = None, uploads: "Iterable[UploadedFile[bytes]]" = (), **options: Any
+    kind: str, user: Any = None, uploads: Iterable[UploadedFile[bytes]] = (), **options: Any
 ) -> Job:
     """Queue a job, or give the same one if it is already waiting."""
     files = [default_storage.save(f"jobs/{uuid4().hex}/{file.name}", file) for file in uploads]

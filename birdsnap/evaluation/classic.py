@@ -66,7 +66,7 @@ def run(options: dict[str, Any], progress: Progress) -> dict[str, Any]:
     for start in range(0, len(test), BATCH):
         batch = [open_photo(photo.path) for photo in test[start : start + BATCH]]
         for name, places in parts.items():
-            birds = list(map(Bird, batch, places[start:]))
+            birds = list(map(Bird, batch, places[start : start + BATCH], strict=True))
             scores[name].append(on_poofs.decision_function(poofs.transform(birds)))
             if name == "labelled_parts":
                 alone = on_bases.decision_function(base_features(birds, bases))

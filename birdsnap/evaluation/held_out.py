@@ -112,7 +112,7 @@ def hold_out(
         )
 
 
-def _split(file: Path, fold: int, baseline: RangeAtlas, folder: Path) -> "list[Reading]":
+def _split(file: Path, fold: int, baseline: RangeAtlas, folder: Path) -> list[Reading]:
     """The training part, then the held-out part, each read by the importer."""
     import duckdb
 
@@ -131,7 +131,7 @@ def _split(file: Path, fold: int, baseline: RangeAtlas, folder: Path) -> "list[R
     return read_files(list(parts), starter_names(), baseline)
 
 
-def _survey(reading: "Reading") -> "Survey":
+def _survey(reading: Reading) -> Survey:
     from ml_core.ranges.surveys import Survey
     from sightings.importing.planning import default_kind
 
@@ -139,7 +139,7 @@ def _survey(reading: "Reading") -> "Survey":
     return Survey(reading.binned.counts, tally, set(tally), default_kind(reading) != "general")
 
 
-def _sightings(reading: "Reading") -> list[Sighting]:
+def _sightings(reading: Reading) -> list[Sighting]:
     counts = reading.binned.counts
     return [
         Sighting(counts.codes[species], Whereabouts(*centre_of(*cube)), count)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ml_core.trees import Tree
 
-Node = tuple[float, float, int]
+type Node = tuple[float, float, int]
 """Place round the rim, in species; depth, from 0 at the rim to 1 at the root; and parent."""
 
 

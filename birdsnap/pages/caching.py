@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 from django.conf import settings
 from django.core.cache.backends.locmem import LocMemCache
@@ -14,13 +14,12 @@ from django.utils import timezone
 from birdsnap.guide.changes import guide_version
 from birdsnap.pages.place import PLACE_COOKIE
 
-P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+type View[**P] = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
 _MOST_SECONDS = 600  # So that a page drawn while a file was unreadable does not last.
 
 
-def until_the_guide_changes(most_kept: int) -> Callable[[View[P]], View[P]]:
+def until_the_guide_changes[**P](most_kept: int) -> Callable[[View[P]], View[P]]:
     """For a page that depends only on the guide, its address, the chosen place and the day."""
 
     def decorate(view: View[P]) -> View[P]:

@@ -10,8 +10,8 @@ from ml_core.geometry import Box
 from ml_core.marks.ellipses import Ellipse
 from species.models import ReferencePhoto
 
-Parts = Mapping[str, Sequence[float]]
-NumberedMarks = Iterable[tuple[int, MarkView]]
+type Parts = Mapping[str, Sequence[float]]
+type NumberedMarks = Iterable[tuple[int, MarkView]]
 
 BADGE_RADIUS = 0.027
 """Of the figure's side."""

@@ -24,7 +24,7 @@ class Change:
     after: float
 
     @classmethod
-    def of(cls, outcomes: list[tuple[bool, bool]]) -> "Change":
+    def of(cls, outcomes: list[tuple[bool, bool]]) -> Change:
         before, after = np.mean(outcomes, axis=0)
         return cls(len(outcomes), float(before), float(after))
 

@@ -52,7 +52,7 @@ class Plate(models.Model):
         default=False, help_text="Made from this site's photos, not loaded with a guide."
     )
 
-    objects: ClassVar[models.Manager["Plate"]] = models.Manager()
+    objects: ClassVar[models.Manager[Plate]] = models.Manager()
 
     class Meta:
         ordering = ["species_id", "order", "id"]

@@ -15,7 +15,7 @@ WIDTH, HEIGHT = 128, 64
 FIRST_PART = 32 + 32j
 SPAN = 64
 
-Points = NDArray[np.complex128]
+type Points = NDArray[np.complex128]
 
 HEAD = [PART_INDEX[part] for part in ("beak", "forehead", "crown", "nape", "eye", "throat")]
 OUTLINE = [

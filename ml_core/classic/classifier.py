@@ -13,7 +13,7 @@ class OneVsAll:
         self.C = C
         self.standardise = standardise
 
-    def fit(self, features: Floats, labels: Ints) -> "OneVsAll":
+    def fit(self, features: Floats, labels: Ints) -> OneVsAll:
         known = np.maximum((~np.isnan(features)).sum(axis=0), 1).astype(np.float32)
         self.means_ = np.nansum(features, axis=0) / known
         centred = np.nan_to_num(features - self.means_, copy=False)

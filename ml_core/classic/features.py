@@ -16,7 +16,7 @@ from ml_core.classic.birds import Bird
 from ml_core.colours import to_lab
 from ml_core.poofs import Cells
 
-BaseFeature = Callable[[Pixels], Floats]
+type BaseFeature = Callable[[Pixels], Floats]
 
 CELL_SIZES = (8, 16)
 GRIDS = tuple((HEIGHT // size, WIDTH // size) for size in CELL_SIZES)
@@ -42,7 +42,7 @@ def hog(crops: Pixels) -> Floats:
 class ColourHistograms:
     """Square roots of the shares of 32 colours, which k-means finds in CIELAB near the parts."""
 
-    def fit(self, birds: Sequence[Bird], samples: int = 6000) -> "ColourHistograms":
+    def fit(self, birds: Sequence[Bird], samples: int = 6000) -> ColourHistograms:
         from sklearn.cluster import KMeans
 
         random = np.random.default_rng(0)

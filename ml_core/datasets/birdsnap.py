@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
 
 from ml_core.datasets.labelled_photo import DatasetError, LabelledPhoto, inside
 from ml_core.datasets.parts import merge_parts
 from ml_core.geometry import Box, Point
 
-Row = dict[str, str]
-Value = TypeVar("Value")
+type Row = dict[str, str]
 
 
 def is_birdsnap(folder: Path) -> bool:
@@ -61,7 +59,7 @@ def _point(x: str, y: str) -> Point | None:
     return point if all(math.isfinite(value) and value >= 0 for value in point) else None
 
 
-def _rows(table: Path, parse: Callable[[Row], Value]) -> Iterator[Value]:
+def _rows[Value](table: Path, parse: Callable[[Row], Value]) -> Iterator[Value]:
     if not table.is_file():
         return
     with table.open(encoding="utf-8-sig", errors="replace", newline="") as lines:

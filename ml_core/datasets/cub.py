@@ -3,15 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from ml_core.arrays import Floats
 from ml_core.datasets.labelled_photo import DatasetError, LabelledPhoto, inside
 from ml_core.datasets.parts import merge_parts
 from ml_core.datasets.plumage import read_appearance
 from ml_core.geometry import Box, Point
-
-Value = TypeVar("Value")
 
 
 def is_cub(folder: Path) -> bool:
@@ -70,7 +67,7 @@ def _parts(folder: Path) -> dict[str, Floats]:
     return {photo_id: merge_parts(found) for photo_id, found in points.items()}
 
 
-def _rows(table: Path, parse: Callable[[str], Value]) -> list[tuple[str, Value]]:
+def _rows[Value](table: Path, parse: Callable[[str], Value]) -> list[tuple[str, Value]]:
     """Each line's id and the parsed rest of it. A table that is absent has no rows."""
     if not table.is_file():
         return []
@@ -81,6 +78,6 @@ def _rows(table: Path, parse: Callable[[str], Value]) -> list[tuple[str, Value]]
             key, *rest = line.strip().split(maxsplit=1)
             try:
                 rows.append((key, parse("".join(rest))))
-            except (KeyError, ValueError):
+            except KeyError, ValueError:
                 raise DatasetError(f"{table}, line {number}: cannot read “{line}”.") from None
     return rows

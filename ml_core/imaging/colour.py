@@ -10,7 +10,7 @@ from PIL import Image, ImageCms
 from ml_core.arrays import Floats
 from ml_core.imaging.decoder import ToSrgb
 
-Primaries = tuple[tuple[float, float], tuple[float, float], tuple[float, float]]
+type Primaries = tuple[tuple[float, float], tuple[float, float], tuple[float, float]]
 
 # Chromaticities of red, green and blue. All four spaces share the D65 white.
 _D65 = (0.3127, 0.3290)
@@ -49,7 +49,7 @@ def from_icc_profile(profile: bytes, mode: str) -> ToSrgb:
         if mode == "RGB" and ImageCms.getProfileDescription(embedded).startswith("sRGB IEC"):
             return assume_srgb
         return ImageCms.buildTransform(embedded, ImageCms.createProfile("sRGB"), mode, "RGB").apply
-    except (OSError, ImageCms.PyCMSError):
+    except OSError, ImageCms.PyCMSError:
         return assume_srgb
 
 

@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 from PIL import Image
 
-Source = Path | bytes
-ToSrgb = Callable[[Image.Image], Image.Image]
+type Source = Path | bytes
+type ToSrgb = Callable[[Image.Image], Image.Image]
 
 
 def stream(source: Source) -> BinaryIO:
@@ -39,7 +39,7 @@ class Decoded:
     @classmethod
     def covering(
         cls, size: tuple[int, int], image: Image.Image, to_srgb: ToSrgb, *, finest: bool
-    ) -> "Decoded":
+    ) -> Decoded:
         return cls(image, (image.width / size[0], image.height / size[1]), finest, to_srgb)
 
 

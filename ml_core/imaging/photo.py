@@ -29,7 +29,7 @@ class Photo:
         self.metadata = decoder.metadata
 
     @classmethod
-    def from_pixels(cls, pixels: Pixels) -> "Photo":
+    def from_pixels(cls, pixels: Pixels) -> Photo:
         return cls(_InMemory(Image.fromarray(pixels)))
 
     @property

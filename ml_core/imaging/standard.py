@@ -5,15 +5,13 @@ import re
 import struct
 from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from ml_core.imaging import colour
 from ml_core.imaging.decoder import Decoded, Decoder, Metadata, Source, ToSrgb, stream
 from ml_core.imaging.limits import UnreadablePhoto, check_size
-
-Result = TypeVar("Result")
 
 _UNCALIBRATED = 0xFFFF
 _INTEROPERABILITY_INDEX = 1
@@ -46,11 +44,11 @@ class StandardDecoder(Decoder):
             image.load()
         return image
 
-    def _persevering(self, step: Callable[[], Result]) -> Result:
+    def _persevering[Result](self, step: Callable[[], Result]) -> Result:
         """Some decoders give up on a good picture over its metadata, so try again without."""
         try:
             return step()
-        except (OSError, SyntaxError, ValueError):
+        except OSError, SyntaxError, ValueError:
             with stream(self._source) as file:
                 if not (repaired := self._without_bad_metadata(file)):
                     raise

@@ -22,7 +22,7 @@ EYE_RADIUS = 0.018
 """Of the bird's size. A dark eye is left out, or every plain face would be marked with black."""
 LEAST_IRIS_CHROMA = 20
 
-Veto = Callable[[str, tuple[str, str]], bool]
+type Veto = Callable[[str, tuple[str, str]], bool]
 """Whether two phrases must not be said of a part."""
 
 _LENGTHS = {"beak": (("beak", "eye"), ("eye", "nape")), "tail": (("tail", "back"), ("back", "eye"))}

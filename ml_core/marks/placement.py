@@ -35,7 +35,7 @@ class Placement:
     on_bird: float
     """The share of the evidence that lies on the bird and not on the background."""
 
-    def tanimoto(self, other: "Placement") -> float:
+    def tanimoto(self, other: Placement) -> float:
         """The two ellipses' intersection over their union, averaged over the birds (thesis 6.6)."""
         overlaps = []
         for bird in range(0, len(self.points), max(len(self.points) // PHOTOS_FOR_OVERLAP, 1)):

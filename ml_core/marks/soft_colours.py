@@ -20,7 +20,7 @@ class SoftColourHistograms(ColourHistograms):
     With thirty photos a species, the thesis's hard bins are too sparse for one POOF to stand alone.
     """
 
-    def fit(self, birds: Sequence[Bird], samples: int = 6000) -> "SoftColourHistograms":
+    def fit(self, birds: Sequence[Bird], samples: int = 6000) -> SoftColourHistograms:
         super().fit(birds, samples)
         self._among_colours = _sharing(self.palette_ / COLOUR_REACH)
         places = (np.indices(grid).reshape(2, -1).T / CELL_REACH for grid in GRIDS)

@@ -21,7 +21,7 @@ from ml_core.marks.plumages import (
 from ml_core.marks.surfaces import Surfaces
 from ml_core.marks.validation import EVERY_PHOTO, Folds, accuracy, boundary, outcomes
 
-Pair = tuple[Sequence[Specimen], Sequence[Specimen]]
+type Pair = tuple[Sequence[Specimen], Sequence[Specimen]]
 
 
 class Trial(NamedTuple):

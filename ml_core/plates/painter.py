@@ -43,7 +43,7 @@ class Painter:
         for specimen in shortlist(specimens, preferred):
             try:
                 view = view_of(specimen)
-            except (FileNotFoundError, UnreadablePhoto):
+            except FileNotFoundError, UnreadablePhoto:
                 continue
             if cutout := cut_out(view, self.backbone(view.pixels).patches, self.foreground):
                 cutouts.append(cutout)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from ml_core.arrays import Floats, Pixels
 
-Kind = Literal["composite", "sketch", "outline"]
+type Kind = Literal["composite", "sketch", "outline"]
 SIDE = 400
 
 

@@ -20,7 +20,7 @@ class DualPoofs(NamedTuple):
     scores: Floats
     """Of every photo, including those that the POOF did not learn from."""
 
-    def only(self, row: int) -> "DualPoofs":
+    def only(self, row: int) -> DualPoofs:
         return DualPoofs(*(field[row : row + 1] for field in self))  # type: ignore[arg-type]
 
 

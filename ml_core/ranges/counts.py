@@ -16,7 +16,7 @@ PATCH = 32
 """Cubes along the side of a patch."""
 _KEY_SHAPE = (2**16, PATCH, PATCH, PERIODS)
 
-Patch = tuple[int, int]
+type Patch = tuple[int, int]
 
 
 class Entries(NamedTuple):

@@ -24,7 +24,7 @@ ALL_CUBES = (180 * CUBES_PER_DEGREE, 360 * CUBES_PER_DEGREE, PERIODS)
 BLOCK = 16
 """Cells along the side of a block, the piece of the map that is worked on at one time."""
 
-Window = tuple[slice, slice]
+type Window = tuple[slice, slice]
 """Rows and columns of cells."""
 
 # Days are numbered as in a leap year, so that a date has the same number in every year.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ml_core.arrays import Floats
 from ml_core.ranges.grid import CELLS_PER_DEGREE
 
-Levels = NDArray[np.uint8]
+type Levels = NDArray[np.uint8]
 
 
 def reports(levels: Levels) -> Floats:

@@ -11,8 +11,8 @@ import numpy as np
 from ml_core.arrays import Bools, Floats, Ints
 from ml_core.ranges.grid import WEEKS
 
-Pattern = Literal["absent", "resident", "seasonal", "passage"]
-Status = Literal["absent", "present", "arriving", "departing", "migrating"]
+type Pattern = Literal["absent", "resident", "seasonal", "passage"]
+type Status = Literal["absent", "present", "arriving", "departing", "migrating"]
 
 THRESHOLD = 0.2
 """Present means at least this much of the peak."""

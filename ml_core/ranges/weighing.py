@@ -62,7 +62,7 @@ def _rare(levels: Levels, week: int | None) -> Bools:
 
 
 def weigh_by_place(
-    atlas: RangeAtlas, codes: Sequence[str], photo_probabilities: Floats, whereabouts: "Whereabouts"
+    atlas: RangeAtlas, codes: Sequence[str], photo_probabilities: Floats, whereabouts: Whereabouts
 ) -> Weighing:
     """Share out again, by how often each is seen there, what the photo gave to mapped species.
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ml_core.geometry import Box, Point
 
-Verdict = Literal["confident", "unsure", "no_bird"]
+type Verdict = Literal["confident", "unsure", "no_bird"]
 
 FEW_PHOTOS = 5
 """A species learned from fewer is thin, and answers say so."""

@@ -26,7 +26,7 @@ class Blob:
 
 def find_blobs(body: Floats, head: Floats, window: Box) -> list[Blob]:
     """``body`` and ``head`` are the chances, patch by patch, over ``window``."""
-    mask = body >= min(0.5, 0.6 * body.max())
+    mask = body >= min(0.5, 0.6 * float(body.max()))
     owners, heads = _assign_patches(mask, (head > 0.5) & mask)
     rows, columns = body.shape
     scale = np.array([window.width / columns, window.height / rows])

@@ -41,7 +41,7 @@ class Traits:
     coherence: Floats
     """The mean cosine of the species' own photos to it."""
 
-    def __getitem__(self, species: Ints) -> "Traits":
+    def __getitem__(self, species: Ints) -> Traits:
         return Traits(self.photos[species], self.crowding[species], self.coherence[species])
 
     @property

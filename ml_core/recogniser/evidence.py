@@ -39,7 +39,7 @@ class PoofSpace:
     when ``L @ L.T == P @ P.T``, and L has as many columns as a descriptor, not 5,000.
     """
 
-    def fit(self, features: Floats, labels: Ints, distances: Floats) -> "PoofSpace":
+    def fit(self, features: Floats, labels: Ints, distances: Floats) -> PoofSpace:
         random = np.random.default_rng(0)
         distances = without_hubs(distances)
         # Without whitening, POOFs spend themselves on pose and light, which costs two points.

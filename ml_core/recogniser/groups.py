@@ -11,7 +11,7 @@ from ml_core.recogniser.answer import Group
 from ml_core.recogniser.classifier import assurance
 from ml_core.release import ReleaseSpecies
 
-Rank = Literal["pair", "genus", "family"]
+type Rank = Literal["pair", "genus", "family"]
 
 
 class Groups:

@@ -25,7 +25,7 @@ class Scene:
         return self.box is not None and self.box.area < 0.9 * self.photo.frame.area
 
 
-SceneSource = Callable[[], Scene]
+type SceneSource = Callable[[], Scene]
 
 
 def varied_scenes(

@@ -8,7 +8,7 @@ import numpy as np
 from ml_core.arrays import Floats
 from ml_core.backbone import Tokens
 
-Slope = Callable[[Floats], Floats]
+type Slope = Callable[[Floats], Floats]
 """Given one picture's outputs (tokens, channels), the gradient of its loss."""
 
 BATCH = 12

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ml_core.arrays import Bools, Floats, Ints, joined
 
-Texts = NDArray[np.str_]
+type Texts = NDArray[np.str_]
 
 FOLDS = 5
 DIGEST_LENGTH = 16

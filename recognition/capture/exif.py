@@ -46,6 +46,6 @@ def _text(tags: dict[str, Any], name: str) -> str:
 def _degrees(tags: dict[str, Any], axis: str, letters: str) -> float | None:
     try:
         sexagesimal = [ratio.numerator / ratio.denominator for ratio in tags[f"GPS GPS{axis}"]]
-    except (KeyError, AttributeError, ZeroDivisionError):
+    except KeyError, AttributeError, ZeroDivisionError:
         return None
     return signed_degrees(sexagesimal, _text(tags, f"GPS GPS{axis}Ref"), letters)

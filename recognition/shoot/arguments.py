@@ -46,5 +46,5 @@ def time_zone(text: str) -> datetime.tzinfo:
             return zone
     try:
         return ZoneInfo(text)
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise ArgumentTypeError("Give a zone such as America/New_York or UTC-04:00.") from None

@@ -19,7 +19,7 @@ from recognition.shoot.track import Track
 if TYPE_CHECKING:
     from ml_core.recogniser.recogniser import Recogniser
 
-Bird = Sequence[Shot]
+type Bird = Sequence[Shot]
 """The shots that get one answer between them."""
 
 
@@ -30,7 +30,7 @@ class Finished(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    recogniser: "Recogniser"
+    recogniser: Recogniser
     question: Question
     """What the user said, which overrides whatever the files say."""
     track: Track | None = None
@@ -71,7 +71,7 @@ class Batch:
                 photos.append(open_photo(file))
             except UnreadablePhoto as error:
                 return self._failure(file, bird, str(error))
-        capture = first_known(*map(self._capture, bird, photos))
+        capture = first_known(*map(self._capture, bird, photos, strict=True))
         question = replace(
             self.question,
             date=self.question.date or capture.date,

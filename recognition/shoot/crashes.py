@@ -4,13 +4,9 @@ import multiprocessing
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
-def surviving_crashes(
+def surviving_crashes[Item, Result](
     work: Callable[[Sequence[Item]], Iterable[Result]],
     items: Sequence[Item],
     crashed: Callable[[Item], Result],
@@ -27,7 +23,7 @@ def surviving_crashes(
             yield from list(_from_a_child(work, [suspect])) or [crashed(suspect)]
 
 
-def _from_a_child(
+def _from_a_child[Item, Result](
     work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item]
 ) -> Iterator[Result]:
     receiver, sender = multiprocessing.Pipe(duplex=False)

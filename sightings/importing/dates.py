@@ -31,7 +31,7 @@ def read_dates(
     for text in texts:
         try:
             date = _read(text.strip(" \"'\N{NO-BREAK SPACE}"), order, tomorrow.year)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             date = UNREADABLE
         plausible = isinstance(date, str) or (date.year >= 1700 and date <= tomorrow)
         dates[text] = date if plausible else IMPLAUSIBLE

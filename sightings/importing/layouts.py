@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-DateOrder = Literal["mdy", "dmy"]
+type DateOrder = Literal["mdy", "dmy"]
 
 ABSENT = "absent"
 CAPTIVE = "captive, domestic or escaped"

@@ -23,7 +23,7 @@ DELIMITERS = "\t,;|"
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
 """What reading a missing, cut, corrupt or encrypted file raises."""
 
-Opener = Callable[[IO[bytes]], AbstractContextManager[IO[bytes]]]
+type Opener = Callable[[IO[bytes]], AbstractContextManager[IO[bytes]]]
 
 
 @dataclass(frozen=True)

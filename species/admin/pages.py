@@ -56,6 +56,6 @@ class ManyFilesField(forms.FileField):
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
 
-    def clean(self, data: Any, initial: Any = None) -> "list[UploadedFile[bytes]]":
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile[bytes]]:
         clean_one = super().clean
         return [clean_one(file, initial) for file in data or [None]]

@@ -57,7 +57,7 @@ class ReleaseAdmin(admin.ModelAdmin[Release]):
         )
 
 
-def _active(request: HttpRequest) -> "ml_core.release.Release | None":
+def _active(request: HttpRequest) -> ml_core.release.Release | None:
     """None if it is damaged, which is just when these pages are needed."""
     from ml_core.release import DamagedRelease
     from species.releases import active_release

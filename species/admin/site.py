@@ -33,7 +33,7 @@ class SiteIdentityForm(forms.ModelForm[SiteIdentity]):
             with Image.open(upload) as image:
                 image.thumbnail((max(_LOGO_SIZE),) * 2)
                 logo = ImageOps.exif_transpose(image).convert("RGBA")
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise forms.ValidationError("The picture is damaged.") from None
         logo.thumbnail(_LOGO_SIZE)
         logo.info.clear()

@@ -26,7 +26,7 @@ _REDIRECTS = 5
 
 logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs addresses, and one holds a key.
 
-Query = Mapping[str, str | int]
+type Query = Mapping[str, str | int]
 
 
 class Missing(Exception):

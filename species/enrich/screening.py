@@ -56,7 +56,7 @@ class Screen:
         for known in self._species.photos.only("image", "species").iterator():
             try:
                 miniatures.append(_miniature(known.open_photo()))
-            except (UnreadablePhoto, FileNotFoundError):
+            except UnreadablePhoto, FileNotFoundError:
                 continue
         return miniatures
 

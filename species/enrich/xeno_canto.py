@@ -21,7 +21,7 @@ _KINDS = ("song", "call")
 _SECONDS = range(3, 121)
 _MOST_PAGES = 3
 
-Entry = dict[str, Any]
+type Entry = dict[str, Any]
 
 
 class XenoCanto(Source):

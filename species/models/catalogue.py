@@ -46,12 +46,12 @@ class SpeciesQuerySet(models.QuerySet["Species"]):
         position.output_field = models.IntegerField()
         return self.filter(pk__in=ids).order_by(position)
 
-    def at_address(self, slug: str) -> "Species | None":
+    def at_address(self, slug: str) -> Species | None:
         """The species with this slug now or formerly. Redirect if its own slug differs."""
         formerly = self.filter(other_names__kind=OtherName.Kind.ADDRESS, other_names__name=slug)
         return self.filter(slug=slug).first() or formerly.first()
 
-    def by_code(self, codes: Iterable[str]) -> dict[str, "Species"]:
+    def by_code(self, codes: Iterable[str]) -> dict[str, Species]:
         """Each code's species, following merges. Codes that the guide lacks are left out."""
         wanted = set(codes)
         found: dict[str, Species] = {one.code: one for one in self.filter(code__in=wanted)}
@@ -130,7 +130,7 @@ class Species(models.Model):
     def genus(self) -> str:
         return self.scientific_name.partition(" ")[0]
 
-    def remember_names_of(self, other: "Species") -> None:
+    def remember_names_of(self, other: Species) -> None:
         """Keep, as former ones, those of ``other``'s names and address that differ from ours."""
         for kind, theirs, ours in (
             (OtherName.Kind.NAME, other.common_name, self.common_name),

@@ -121,7 +121,7 @@ class ReferencePhoto(Licensed):
     def credit(self) -> str:
         return self._credit(self.photographer)
 
-    def open_photo(self) -> "Photo":
+    def open_photo(self) -> Photo:
         from ml_core.imaging import open_photo
 
         with self.image.storage.open(str(self.image.name)) as stored:
@@ -130,7 +130,7 @@ class ReferencePhoto(Licensed):
     def bird_box(self) -> Box | None:
         return Box(*self.box) if self.box else None
 
-    def parts_array(self) -> "Floats | None":
+    def parts_array(self) -> Floats | None:
         import numpy as np
 
         if self.parts is None:
@@ -140,7 +140,7 @@ class ReferencePhoto(Licensed):
     def set_box(self, box: Box | None) -> None:
         self.box = [round(float(value), 1) for value in box] if box else None
 
-    def set_parts(self, parts: "Floats | None") -> None:
+    def set_parts(self, parts: Floats | None) -> None:
         if parts is None:
             self.parts = None
             return

@@ -17,7 +17,7 @@ AUDIO_TYPES = {
 }
 
 
-def recording_path(recording: "Recording", filename: str) -> str:
+def recording_path(recording: Recording, filename: str) -> str:
     return f"recordings/{uuid4().hex}{PurePath(filename).suffix.lower()}"
 
 

@@ -7,7 +7,7 @@ from species.models.catalogue import Species
 
 class SpeciesSetQuerySet(models.QuerySet["SpeciesSet"]):
     @transaction.atomic
-    def offer(self, slug: str, name: str, codes: Iterable[str], position: int = 0) -> "SpeciesSet":
+    def offer(self, slug: str, name: str, codes: Iterable[str], position: int = 0) -> SpeciesSet:
         """Create or update a computed set, keeping what curators have added to it or removed."""
         chosen, _ = self.get_or_create(slug=slug, defaults={"name": name, "position": position})
         before = set(chosen.offered_codes)

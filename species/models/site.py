@@ -15,7 +15,7 @@ class SiteIdentity(models.Model):
         return self.name
 
     @classmethod
-    def current(cls) -> "SiteIdentity":
+    def current(cls) -> SiteIdentity:
         return cls.objects.first() or cls()
 
     @property

@@ -26,7 +26,7 @@ class Choices:
     here: HereAndNow
 
     @classmethod
-    def of(cls, request: HttpRequest) -> "Choices":
+    def of(cls, request: HttpRequest) -> Choices:
         curated = dict(SpeciesSet.objects.values_list("slug", "name"))
         sets = {EVERY_SPECIES: "All species", **curated, HERE: "Here and now"}
         set_slug, order = request.GET.get("set", ""), request.GET.get("order", "")

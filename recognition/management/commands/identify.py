@@ -157,7 +157,7 @@ def _birds(options: dict[str, Any]) -> list[Bird]:
     return [[shot] for shot in shots]
 
 
-def _recogniser(threads: int | None) -> "Recogniser":
+def _recogniser(threads: int | None) -> Recogniser:
     from ml_core.backbone import BackboneUnavailable
     from ml_core.release import DamagedRelease
     from species.releases import active_recogniser

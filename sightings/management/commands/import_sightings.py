@@ -26,7 +26,7 @@ class Command(BaseCommand):
         add("--name", default="", help="The source's name. It replaces any source of that name.")
         add("--credit", default="", help="Whom the maps credit for these sightings.")
         add("--kind", default="", choices=Source.Kind.values, help="See docs/sightings.md.")
-        add("--date-order", choices=get_args(DateOrder), help="How to read 01/02/2024.")
+        add("--date-order", choices=get_args(DateOrder.__value__), help="How to read 01/02/2024.")
         add("--no-rebuild", action="store_true", help="Leave the ranges to `rebuild_ranges`.")
 
     def handle(self, *args: Any, **options: Any) -> None:
