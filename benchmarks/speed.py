@@ -119,7 +119,7 @@ def compare_accuracy(python, photos, work):
     training = [one for one in training if one.split == "train"]
     labels = species_numbers(training)
     features = [quick_feature(one.path) for one, n in zip(training, labels, strict=True) if n >= 0]
-    linear = LogisticRegression(C=0.1, class_weight="balanced", max_iter=200)
+    linear = LogisticRegression(alpha=10, class_weight="balanced", max_iter=200)
     linear.fit(features, labels[labels >= 0])
 
     for name in ("field", "cub-frames"):

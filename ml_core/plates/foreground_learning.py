@@ -95,7 +95,7 @@ def _fit_linear(tokens: Sequence[Floats], seeds: Sequence[tuple[Bools, Bools]]) 
     pairs = list(zip(tokens, seeds, strict=True))
     positive = np.concatenate([patches[chosen] for patches, (chosen, _) in pairs])
     negative = np.concatenate([patches[chosen][::7] for patches, (_, chosen) in pairs])
-    model = LogisticRegression(C=0.002, class_weight="balanced", max_iter=300, tol=1e-3).fit(
+    model = LogisticRegression(alpha=500, class_weight="balanced", max_iter=300, tol=1e-3).fit(
         np.concatenate([positive, negative], dtype=np.float32),
         np.repeat([1, 0], [len(positive), len(negative)]),
     )

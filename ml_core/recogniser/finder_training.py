@@ -40,7 +40,7 @@ def fit_finder(
         if not scene.box or scene.box.longer_side > 0.8 * CLOSE_ENOUGH * frame.longer_side:
             summaries.append(tokens.summary)
             holds_bird.append(scene.has_bird)
-    presence = LogisticRegression(C=0.01, max_iter=1000).fit(summaries, holds_bird)
+    presence = LogisticRegression(alpha=100, max_iter=1000).fit(summaries, holds_bird)
     return FinderWeights(
         fit_token_head(examples, 96, 2, epochs, report),
         np.append(presence.coef_, presence.intercept_).astype(np.float32),
