@@ -1,6 +1,7 @@
 """Which pretrained networks we use, and fetching their weights."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,7 @@ BASE = BackboneSpec(
 
 def fetch_weights(spec: BackboneSpec) -> Path:
     """The checked safetensors file, downloaded unless a sound copy is in Hugging Face's cache."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # Read on import.
     from huggingface_hub import hf_hub_download
 
     for again in (False, True):

@@ -1,5 +1,6 @@
 """Running a backbone, and the cache of its prepared graph."""
 
+import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,7 @@ class Backbone:
         threads: int | None = None,
         quantised: bool = True,
     ) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Its import would report to Microsoft.
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

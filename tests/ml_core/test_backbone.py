@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from django.conf import settings
@@ -71,3 +75,17 @@ def test_a_failed_download_is_one_line(tmp_path, monkeypatch):
 )
 def test_the_grid_follows_the_pictures_shape(size, grid):
     assert grid_for(*size, tokens=256) == grid
+
+
+def test_a_network_runs_without_telemetry(tmp_path):
+    """With it on, ONNX Runtime keeps a device identifier and a queue of events in the home."""
+    prepared_graph(SMALL, settings.MODEL_CACHE_DIR)
+    program = (
+        "import pathlib, sys; from ml_core.backbone import SMALL, Backbone; "
+        "Backbone(SMALL, pathlib.Path(sys.argv[1]))"
+    )
+    environment = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    subprocess.run(
+        [sys.executable, "-c", program, settings.MODEL_CACHE_DIR], env=environment, check=True
+    )
+    assert not list(tmp_path.iterdir())

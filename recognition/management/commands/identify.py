@@ -173,8 +173,9 @@ def _progress_bar(total: int) -> Any:
         return None
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # Its thread would be running at the fork.
     interval = 0.1 if sys.stderr.isatty() else 30
-    return tqdm(total=total, unit="photo", leave=False, mininterval=interval, delay=1)
+    return tqdm(total=total, unit="photo", leave=False, miniters=1, mininterval=interval, delay=1)
 
 
 def _computer_zone() -> datetime.tzinfo:
